@@ -1,0 +1,1 @@
+"""Measurements against stated targets. Run one with `make bench B=name`."""

@@ -1,0 +1,29 @@
+"""Find the rallies of a match video, rank them, and learn what a viewer enjoys.
+
+Names resolve on first use, so that importing the package loads no decoder and no network.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reelrank.analysis import analyse
+    from reelrank.errors import ReelrankError, UnusableVideo
+    from reelrank.records import Analysis, Segment, Span
+
+__all__ = ["Analysis", "ReelrankError", "Segment", "Span", "UnusableVideo", "analyse"]
+
+_HOMES = {
+    "analyse": "analysis",
+    "Analysis": "records",
+    "Segment": "records",
+    "Span": "records",
+    "ReelrankError": "errors",
+    "UnusableVideo": "errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reelrank' has no attribute {name!r}")
+    return getattr(import_module(f"reelrank.{_HOMES[name]}"), name)

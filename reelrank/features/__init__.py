@@ -1,0 +1,1 @@
+"""The seven features of a rally, measured from picture and sound."""

@@ -1,0 +1,1 @@
+"""Reading video files: probing, the playback clock, decoding and playback copies."""

@@ -1,0 +1,56 @@
+"""What an analysis returns. Every time is in seconds on the video's playback clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Mode: TypeAlias = Literal["broadcast", "fixed", "general"]
+
+Progress: TypeAlias = Callable[[str, float], None]
+"""Takes the stage's name, as users read it, and the share of the whole work done (0 to 1, rising)."""
+
+ANALYSIS_VERSION = 1
+"""Stored beside each result. Raise it when the same file would give other segments or features."""
+
+FEATURES = ("ammv", "dsr", "ace", "apes", "hd", "cd", "esd")
+SUBSPACES = {"visual": ("ammv", "dsr"), "audio": ("ace", "apes"), "temporal": ("hd", "cd", "esd")}
+
+
+@dataclass(frozen=True)
+class Span:
+    start_s: float
+    end_s: float
+
+    @property
+    def length_s(self) -> float:
+        return self.end_s - self.start_s
+
+
+@dataclass(frozen=True)
+class Segment(Span):
+    """A rally, from the serve to the last shot."""
+
+    playback: Span
+    """What a viewer is shown: the rally with its lead-in and the reaction."""
+
+    replays: tuple[Span, ...] = ()
+    thumbnail: bytes = field(default=b"", repr=False)
+    """A JPEG, at most 640 by 640 pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    duration_s: float
+    mode: Mode
+    segments: tuple[Segment, ...]
+    """In the order of play."""
+
+    features: Floats
+    """One row per segment, one column per name in `FEATURES`, NaN where unmeasured."""
+
+    poster: bytes = field(default=b"", repr=False)
+    """A JPEG that stands for the whole video, even one with no rally."""

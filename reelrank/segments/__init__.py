@@ -1,0 +1,1 @@
+"""Finding the stretches of a video that are worth ranking."""
