@@ -8,16 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reelrank.analysis import analyse
-    from reelrank.errors import ReelrankError, UnusableVideo
+    from reelrank.errors import BadInput, ReelrankError, UnusableVideo
+    from reelrank.models.ranker import Ranker
     from reelrank.records import Analysis, Segment, Span
+    from reelrank.taste.taste import Taste
 
-__all__ = ["Analysis", "ReelrankError", "Segment", "Span", "UnusableVideo", "analyse"]
+__all__ = ["Analysis", "BadInput", "Ranker", "ReelrankError", "Segment", "Span", "Taste", "UnusableVideo", "analyse"]
 
 _HOMES = {
     "analyse": "analysis",
     "Analysis": "records",
     "Segment": "records",
     "Span": "records",
+    "Ranker": "models.ranker",
+    "Taste": "taste.taste",
+    "BadInput": "errors",
     "ReelrankError": "errors",
     "UnusableVideo": "errors",
 }

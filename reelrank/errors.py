@@ -7,3 +7,7 @@ class ReelrankError(Exception):
 
 class UnusableVideo(ReelrankError):
     """The file cannot be analysed. The message names the cause, and never the file's path."""
+
+
+class BadInput(ReelrankError, ValueError):
+    """Features, scores, marks or settings that cannot be used as given."""

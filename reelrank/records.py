@@ -18,6 +18,7 @@ ANALYSIS_VERSION = 1
 
 FEATURES = ("ammv", "dsr", "ace", "apes", "hd", "cd", "esd")
 SUBSPACES = {"visual": ("ammv", "dsr"), "audio": ("ace", "apes"), "temporal": ("hd", "cd", "esd")}
+COLUMNS = {subspace: [FEATURES.index(name) for name in names] for subspace, names in SUBSPACES.items()}
 
 
 @dataclass(frozen=True)

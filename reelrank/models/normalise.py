@@ -1,0 +1,89 @@
+"""Features in standard units within their own video, since productions differ in gain, camera and voice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from reelrank.errors import BadInput
+from reelrank.records import FEATURES, Analysis, Floats
+
+# Per feature: the knee above which it counts by ratio, a typical value, and a typical spread after that.
+_TYPICAL = {
+    "ammv": (0.01, 0.05, 0.5),
+    "dsr": (0.5, 0.6, 0.35),
+    "ace": (0.01, 0.02, 1.0),
+    "apes": (50.0, 170.0, 0.25),
+    "hd": (2.0, 7.0, 0.65),
+    "cd": (2.0, 2.5, 0.7),
+    "esd": (1.0, 0.5, 0.7),
+}
+_KNEE, _VALUE, _SPREAD = np.array([_TYPICAL[name] for name in FEATURES]).T
+
+ENOUGH_RALLIES = 20
+"""From this many rallies on, a video is measured against itself alone."""
+
+_OUTLIER = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """What a feature usually looks like, for videos with too few rallies to tell."""
+
+    centre: Floats
+    spread: Floats
+
+    def updated(self, features: Floats) -> "Reference":
+        """The statistics of these rallies, leaning on this reference the fewer they are."""
+        values = _compress(features)
+        count = np.isfinite(values).sum(axis=0)
+        centre = np.nansum(values, axis=0) / np.maximum(count, 1)
+        variance = np.nansum((values - centre) ** 2, axis=0) / np.maximum(count - 1, 1)
+        lean = np.clip((ENOUGH_RALLIES - count) / (ENOUGH_RALLIES - 1), 0, 1) ** 3
+        return Reference(
+            centre=lean * self.centre + (1 - lean) * centre,
+            spread=np.sqrt(lean * self.spread**2 + (1 - lean) * variance),
+        )
+
+    def standardise(self, features: Floats) -> Floats:
+        """One video's features in standard units. A missing or constant feature is 0, the neutral value."""
+        own = self.updated(features)
+        standard = (_compress(features) - own.centre) / np.maximum(own.spread, 1e-12)
+        standard[:, _constant(features)] = 0
+        return _OUTLIER * np.tanh(np.nan_to_num(standard) / _OUTLIER)
+
+
+def _compress(features: Floats) -> Floats:
+    return np.arcsinh(features / _KNEE)
+
+
+def _constant(features: Floats) -> NDArray[np.bool_]:
+    known = np.isfinite(features)
+    highest = features.max(axis=0, where=known, initial=-np.inf)
+    lowest = features.min(axis=0, where=known, initial=np.inf)
+    constant: NDArray[np.bool_] = np.isclose(highest, lowest, rtol=1e-9, atol=0)
+    return constant & (known.sum(axis=0) > 1)
+
+
+STATED_REFERENCE = Reference(_compress(_VALUE), _SPREAD)
+
+
+def reference_of(videos: Sequence[Floats]) -> Reference:
+    """The reference that a model trained on these videos freezes."""
+    pooled = STATED_REFERENCE.updated(np.vstack(videos))
+    # A feature that never varied in training must not turn a later video's small change into an extreme.
+    return Reference(pooled.centre, np.maximum(pooled.spread, STATED_REFERENCE.spread / 2))
+
+
+def feature_table(video: Analysis | ArrayLike) -> Floats:
+    """Every row of one video's features, checked."""
+    try:
+        table = np.asarray(video.features if isinstance(video, Analysis) else video, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"Features must be a table of numbers: {error}") from error
+    if table.ndim != 2 or table.shape[1] != len(FEATURES):
+        raise BadInput(f"Features must have shape (n, 7), as {', '.join(FEATURES)}; got {table.shape}.")
+    if np.isinf(table).any():
+        raise BadInput("Features must be finite, or NaN where unmeasured; got an infinite value.")
+    return table

@@ -1,0 +1,1 @@
+"""A viewer's taste, learned from their marks by one of two methods."""

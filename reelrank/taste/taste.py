@@ -1,0 +1,93 @@
+"""Rounds of feedback, the list that each shows, and the rule for when to stop."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from reelrank.errors import BadInput
+from reelrank.models.ranker import Rallies, Ranker
+from reelrank.models.scale import HIGHEST
+from reelrank.records import SUBSPACES, Floats
+from reelrank.taste.bayes import BayesLearner
+from reelrank.taste.subspace import SubspaceLearner
+
+METHODS: dict[str, type[BayesLearner | SubspaceLearner]] = {
+    "bayes": BayesLearner,
+    "subspace": SubspaceLearner,
+}
+METHOD, M, CONF, THRES = "bayes", 20, 0.7, 0.05
+
+
+@dataclass(frozen=True)
+class Round:
+    ra: float | None
+    """Ranking accuracy: the share of the list shown that satisfied. None if no rally passed `conf`."""
+
+    converged: bool
+    """RA moved by no more than `thres` since the round before."""
+
+
+def shortlist(scores: Floats, m: int, conf: float) -> tuple[list[int], list[int]]:
+    """The rows of the top `m`, best first: those that pass `conf`, and the next best."""
+    top: list[int] = np.argsort(-scores, kind="stable")[:m].tolist()
+    passing = int((scores[top] >= conf).sum())
+    return top[:passing], top[passing:]
+
+
+class Taste:
+    """One viewer's ranking. It starts as the ranker's, and each round of marks moves it."""
+
+    def __init__(
+        self, ranker: Ranker, method: str = METHOD, *, conf: float = CONF, m: int = M, thres: float = THRES
+    ) -> None:
+        if method not in METHODS:
+            raise BadInput(f"The method must be {' or '.join(map(repr, METHODS))}; got {method!r}.")
+        if not (0 <= conf <= HIGHEST and m >= 1 and thres >= 0):
+            raise BadInput(f"Need conf from 0 to 1, m from 1 and thres from 0; got {conf}, {m} and {thres}.")
+        self.ranker, self.method, self.conf, self.m, self.thres = ranker, method, conf, m, thres
+        self.rounds: list[Round] = []
+        self._learner = METHODS[method]()
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The visual, audio and temporal weights, which sum to 1."""
+        return dict(zip(SUBSPACES, self._learner.weights.tolist(), strict=True))
+
+    def score(self, video: Rallies) -> Floats:
+        """This viewer's score of each rally, from 0.1 to 1.0."""
+        return self._learner.score(self.ranker.assess(video))
+
+    def update(
+        self,
+        video: Rallies,
+        marks: Mapping[int, bool | None],
+        *,
+        played: Collection[int] = (),
+        shown: Collection[int] | None = None,
+    ) -> Round:
+        """End a round on one video.
+
+        `marks` maps a row to whether it satisfied, or to None to take an earlier mark back. `played`
+        names the rows that the viewer watched. `shown` is the list that RA is measured on; by default
+        the current top `m` that pass `conf`.
+        """
+        assessment = self.ranker.assess(video)
+        count = len(assessment.standard)
+        for row in (*marks, *played):
+            if not (isinstance(row, Integral) and 0 <= row < count):
+                raise BadInput(f"The video has {count} rallies, counted from 0; got row {row!r}.")
+        for mark in marks.values():
+            if mark not in (True, False, None):
+                raise BadInput(f"A mark must be True, False or None; got {mark!r}.")
+        if shown is None:
+            shown, _ = shortlist(self.score(assessment), self.m, self.conf)
+
+        ra = sum(bool(marks.get(row)) for row in shown) / len(shown) if len(shown) else None
+        before = self.rounds[-1].ra if self.rounds else None
+        # RA is a ratio of small integers: 19/20 - 18/20 must count as 0.05.
+        converged = ra is not None and before is not None and abs(ra - before) <= self.thres + 1e-9
+        self._learner.learn(assessment, marks, played, self.conf)
+        self.rounds.append(Round(ra, converged))
+        return self.rounds[-1]
