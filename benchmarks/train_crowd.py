@@ -1,0 +1,148 @@
+"""Rebuild the crowd network's weights from synthetic sound and the freely licensed clips.
+
+python -m benchmarks.train_crowd --data DATA
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from safetensors.torch import save_file
+from scipy.ndimage import uniform_filter1d
+from scipy.signal import resample
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from benchmarks import sound_synthesis as synth
+from benchmarks.report import data_folder, options
+from benchmarks.sound_data import is_cheer, read_sound, sound_clips
+from benchmarks.sound_synthesis import LENGTH, TIMES_S, amplitude, unit
+from reelrank.features.crowd import WEIGHTS, CrowdNetwork, crowd_cues
+from reelrank.features.sound_frames import HOP, Singles
+from reelrank.features.spectrum import spectrum_of
+from reelrank.records import Floats
+
+SCENES = 8000
+STEPS = 3000
+Bank = dict[str, list[Singles]]
+
+
+def excerpt(rng: Generator, clips: list[Singles], slowest: float = 0.8, fastest: float = 1.25) -> Floats:
+    """A looped piece of one clip, played at another speed."""
+    clip = clips[rng.integers(len(clips))]
+    length = int(LENGTH * synth.log_uniform(rng, slowest, fastest)) // 4096 * 4096
+    return unit(resample(clip.take(rng.integers(len(clip)) + np.arange(length), mode="wrap"), LENGTH))
+
+
+def loud_part(clip: Singles) -> Singles:
+    """A cheer without the silence and the fade around it."""
+    energy = uniform_filter1d(clip**2, 4000)
+    loud = np.flatnonzero(energy > energy.max() / 20)
+    return clip[loud[0] : loud[-1]]
+
+
+def source_bank(rng: Generator, data: Path) -> Bank:
+    clips = [(clip, read_sound(data / "sounds" / clip["file"])) for clip in sound_clips(data)["train"]]
+    cheers = [loud_part(sound) for clip, sound in clips if is_cheer(clip)]
+    speech = [sound for clip, sound in clips if clip["class"] == "speech"]
+    others = [sound for clip, sound in clips if not is_cheer(clip) and clip["class"] != "speech"]
+
+    def murmur(rng: Generator) -> Floats:
+        return unit(np.sum([excerpt(rng, speech, 0.9, 1.15) for _ in range(rng.integers(3, 12))], axis=0))
+
+    makers: dict[str, tuple[Callable[[Generator], Floats], int]] = {
+        "recorded cheer": (lambda rng: excerpt(rng, cheers, 0.7, 1.35), 150),
+        "applause": (synth.applause, 150),
+        "shouting": (synth.shouting, 120),
+        "roar": (synth.roar, 80),
+        "whistles": (synth.whistles, 30),
+        "speech": (lambda rng: excerpt(rng, speech, 0.9, 1.6), 250),
+        "murmur": (murmur, 80),
+        "other": (lambda rng: excerpt(rng, others), 500),
+        "play": (synth.play, 200),
+        "noise": (synth.noise, 150),
+        "chords": (synth.chords, 60),
+    }
+    bank: Bank = {}
+    for name, (make, count) in makers.items():
+        wet_share = {"speech": 0.25, "other": 0.25, "recorded cheer": 0.25, "noise": 0.0}.get(name, 0.85)
+        sounds = (make(rng) for _ in range(count))
+        bank[name] = [
+            synth.recoloured(rng, synth.in_room(rng, sound) if rng.random() < wet_share else sound).astype(
+                "f"
+            )
+            for sound in sounds
+        ]
+    return bank
+
+
+def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
+    """The cues of five seconds of mixed sound, and for each frame the crowd's share of the energy."""
+
+    def draw(name: str, low_db: float, high_db: float) -> Singles:
+        sound = np.roll(bank[name][rng.integers(len(bank[name]))], rng.integers(LENGTH))
+        return sound * np.float32(amplitude(rng.uniform(low_db, high_db)))
+
+    def swell() -> Singles:
+        if rng.random() < 0.4:
+            return np.ones(LENGTH, np.float32)
+        start_s = rng.uniform(-3, 3.5)
+        times_s = start_s + np.cumsum(
+            [0, rng.uniform(0.03, 0.8), rng.uniform(1, 4), synth.log_uniform(rng, 0.1, 4)]
+        )
+        return np.repeat(np.interp(TIMES_S[::64], times_s, (0, 1, 1, 0)).astype(np.float32) ** 2, 64)
+
+    rest = draw("noise", -50, -12)
+    for name, chance in (
+        ("speech", 0.4),
+        ("play", 0.25),
+        ("other", 0.35),
+        ("murmur", 0.15),
+        ("noise", 0.1),
+        ("chords", 0.05),
+    ):
+        if rng.random() < chance:
+            rest += draw(name, -10, 3) * swell()
+    crowd = np.zeros(LENGTH, np.float32)
+    if rng.random() < 0.5:
+        kinds = ["recorded cheer", "applause", "shouting", "roar"]
+        crowd += draw(rng.choice(kinds, p=(0.35, 0.3, 0.25, 0.1)), 0, 0)
+        for name in (*kinds, "whistles"):
+            if rng.random() < 0.25:
+                crowd += draw(name, -18, -2)
+        crowd *= swell() * np.float32(amplitude(rng.uniform(-12, 15)))
+
+    ours, theirs = (uniform_filter1d((part.reshape(-1, HOP) ** 2).mean(1), 15) for part in (crowd, rest))
+    return crowd_cues(spectrum_of(crowd + rest)), np.clip(ours / (ours + theirs + 1e-12), 0, 1)
+
+
+def fit(cues: Tensor, shares: Tensor) -> CrowdNetwork:
+    # A crowd counts as cheering from about 8 dB under everything else, as it is beneath a commentator.
+    targets = torch.stack([((shares - 0.05) / 0.2).clamp(0, 1), shares], dim=1)
+    network = CrowdNetwork()
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=STEPS)
+    for _ in range(STEPS):
+        batch = torch.randint(len(cues), (32,))
+        optimiser.zero_grad()
+        binary_cross_entropy_with_logits(network(cues[batch]), targets[batch]).backward()
+        optimiser.step()
+        schedule.step()
+    return network
+
+
+def main() -> None:
+    args = options(__doc__).parse_args()
+    torch.set_num_threads(1)
+    torch.manual_seed(args.seed)
+    rng = np.random.default_rng(args.seed)
+    bank = source_bank(rng, data_folder(args))
+    cues, shares = zip(*(scene(rng, bank) for _ in range(SCENES)), strict=True)
+    save_file(fit(torch.stack(cues), torch.from_numpy(np.stack(shares))).state_dict(), WEIGHTS)
+    print(f"Wrote {WEIGHTS}")
+
+
+if __name__ == "__main__":
+    main()

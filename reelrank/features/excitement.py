@@ -1,0 +1,65 @@
+"""Excited speech, told from the calm voice of the same commentator in the same video."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reelrank.features.phrases import Phrase
+from reelrank.records import Span
+
+RAISED = 2 ** (4 / 12)
+"""Four semitones. The phrases of a calm speaker stay within about two of their middle."""
+
+STRAINED_DB = 4.0
+SETTLE_S = 4.0
+"""How long after a cheer a commentator may still be carried away."""
+
+ENOUGH_PHRASES = 5
+SECOND_VOICE_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Voice:
+    """How someone sounds when calm."""
+
+    pitch_hz: float
+    effort_db: float
+
+
+def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice]:
+    """The lowest calm voice, and a clearly higher one if two people share the commentary."""
+    in_lulls = [
+        phrase
+        for phrase in phrases
+        if not any(
+            cheer.start_s < phrase.end_s and phrase.start_s < cheer.end_s + SETTLE_S for cheer in cheers
+        )
+    ]
+    heard = in_lulls if len(in_lulls) >= ENOUGH_PHRASES else phrases
+    first = _lowest_voice(heard)
+    # Speech that is high without strain or occasion is someone else's.
+    others = [p for p in in_lulls if p.pitch_hz > first.pitch_hz * RAISED and not _strained(p, [first])]
+    if len(others) < max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(heard)):
+        return [first]
+    return [first, _middle(others)]
+
+
+def is_excited(phrase: Phrase, voices: Sequence[Voice]) -> bool:
+    """Raised for every voice, or raised for one of them and too strained to be the other's calm."""
+    raised = [phrase.pitch_hz > voice.pitch_hz * RAISED for voice in voices]
+    return all(raised) or (any(raised) and _strained(phrase, voices))
+
+
+def _strained(phrase: Phrase, voices: Sequence[Voice]) -> bool:
+    return all(phrase.effort_db > voice.effort_db + STRAINED_DB for voice in voices)
+
+
+def _lowest_voice(phrases: Sequence[Phrase]) -> Voice:
+    # Even if half the speech is excited or another's, the lowest fifth lies within this voice's calm range.
+    low_hz = np.quantile([phrase.pitch_hz for phrase in phrases], 0.2)
+    return _middle([phrase for phrase in phrases if phrase.pitch_hz <= low_hz * RAISED])
+
+
+def _middle(phrases: Sequence[Phrase]) -> Voice:
+    return Voice(*np.median([(phrase.pitch_hz, phrase.effort_db) for phrase in phrases], axis=0).tolist())

@@ -1,0 +1,35 @@
+"""Speech cut into phrases, each short enough to have one mood."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from reelrank.features.sound_frames import Singles, frames_of, spans_where
+from reelrank.records import Span
+
+SPOKEN = 0.5
+"""The probability from which a frame is speech."""
+
+PAUSE_S = 0.2
+TYPICAL_S = 1.5
+LEAST_VOICED_FRAMES = 6
+
+
+@dataclass(frozen=True)
+class Phrase(Span):
+    pitch_hz: float
+    effort_db: float
+
+
+def find_phrases(probability: Singles, pitch_hz: Singles, effort_db: Singles) -> list[Phrase]:
+    phrases = []
+    for run in spans_where(probability > SPOKEN, bridge_s=PAUSE_S):
+        edges_s = np.linspace(run.start_s, run.end_s, max(1, round(run.length_s / TYPICAL_S)) + 1)
+        for start_s, end_s in pairwise(edges_s.tolist()):
+            frames = frames_of(Span(start_s, end_s))
+            voiced = np.isfinite(pitch_hz[frames])
+            if voiced.sum() >= LEAST_VOICED_FRAMES:
+                pitch, effort = np.median([pitch_hz[frames][voiced], effort_db[frames][voiced]], axis=1)
+                phrases.append(Phrase(start_s, end_s, float(pitch), float(effort)))
+    return phrases

@@ -1,0 +1,83 @@
+"""One pass over a sound track, which keeps a few numbers for each frame and none of the samples."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from reelrank.features.cheer import find_cheers
+from reelrank.features.phrases import Phrase, find_phrases
+from reelrank.features.sound_frames import FRAME_S, HOP, Singles, stretches
+from reelrank.media.sound import RATE_HZ
+from reelrank.records import Floats, Span
+
+SILENT_ENERGY = 1e-11
+"""Under the smallest step of 16-bit sound."""
+
+
+@dataclass(frozen=True, eq=False)
+class Soundscape:
+    """Each array has one value for each frame of `FRAME_S` seconds."""
+
+    energy: Singles
+    """The mean square of the samples."""
+
+    cheer_probability: Singles
+    crowd_share: Singles
+    """The part of `energy` that is cheering or applause."""
+
+    hit_db: Singles
+    speech_probability: Singles
+    pitch_hz: Singles
+    """NaN except in voiced speech."""
+
+    effort_db: Singles
+
+    @cached_property
+    def hits_s(self) -> Floats:
+        """The times of sharp sounds. Rackets make them, but so do bounces, shoes and single claps."""
+        return (np.flatnonzero(self.hit_db) + 0.5) * FRAME_S
+
+    @cached_property
+    def cheers(self) -> tuple[Span, ...]:
+        """Cheering and applause, in order."""
+        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share))
+
+    @cached_property
+    def phrases(self) -> tuple[Phrase, ...]:
+        """Speech, in order, whoever speaks."""
+        return tuple(find_phrases(self.speech_probability, self.pitch_hz, self.effort_db))
+
+
+def listen(blocks: Iterable[Singles]) -> Soundscape:
+    """Describe 16 kHz mono sound, given in consecutive blocks of any size."""
+    described = [_describe(samples)[:, kept] for samples, kept in stretches(blocks)]
+    return Soundscape(*np.concatenate([_silence(0), *described], axis=1))
+
+
+def warm_up() -> None:
+    """Have librosa compile and cache its kernels, which takes some seconds once after installing."""
+    listen([np.random.default_rng(0).standard_normal(RATE_HZ, np.float32)])
+
+
+def _describe(samples: Singles) -> Singles:
+    # A damaged floating-point track can hold values whose squares overflow.
+    samples = samples.clip(-1e3, 1e3)
+    energy = np.square(samples).reshape(-1, HOP).mean(1)
+    if energy.max() < SILENT_ENERGY:
+        return _silence(len(energy))
+
+    # torch and librosa take two seconds to import, which a silent track does not have to pay.
+    from reelrank.features.crowd import hear_crowd
+    from reelrank.features.hits import hear_hits
+    from reelrank.features.spectrum import spectrum_of
+    from reelrank.features.speech import hear_speech
+
+    spectrum = spectrum_of(samples)
+    return np.stack([energy, *hear_crowd(spectrum), hear_hits(spectrum), *hear_speech(spectrum)])
+
+
+def _silence(frames: int) -> Singles:
+    values = [[np.nan if field.name == "pitch_hz" else 0] for field in fields(Soundscape)]
+    return np.tile(np.array(values, np.float32), frames)
