@@ -1,0 +1,150 @@
+"""Decodes the picture: keyframes alone, or a stretch at fixed steps of time.
+
+Every call opens the file for itself and releases the GIL while it decodes, so stretches can run
+in parallel threads. The frames of one call share their scalers: convert them in one thread at a time.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.source import Source
+from reelrank.records import Floats, Span
+
+Pixels: TypeAlias = NDArray[np.uint8]
+
+JPEG_SIDE = 640
+_JPEG_QUALITY = 85
+_SAME_TIME_S = 0.002
+"""Containers round timestamps, some to a millisecond."""
+
+
+class _Scaler:
+    """Keeps one scaling context per output, since setting one up costs more than using it."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._contexts: dict[tuple[int, int, str], VideoReformatter] = defaultdict(VideoReformatter)
+
+    def scale(self, picture: av.VideoFrame, height: int, width: int | None, pixel_format: str) -> Pixels:
+        width = width or max(round(height * self.source.width / self.source.height), 1)
+        turns = self.source.quarter_turns
+        if turns % 2:
+            width, height = height, width
+        context = self._contexts[width, height, pixel_format]
+        small = context.reformat(picture, width, height, pixel_format, interpolation="AREA", threads=1)
+        return np.ascontiguousarray(np.rot90(small.to_ndarray(), turns), dtype=np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A decoded frame. Nothing is scaled or converted until it is asked for.
+
+    Arrays are upright, with square pixels, and keep their shape when the video changes size.
+    Without a `width`, they have the shape of the picture. A kept frame holds its full-size picture.
+    """
+
+    time_s: float
+    _picture: av.VideoFrame
+    _scaler: _Scaler
+
+    def grey(self, height: int, width: int | None = None) -> Pixels:
+        """(height, width), from 0 to 255."""
+        return self._scaler.scale(self._picture, height, width, "gray")
+
+    def colour(self, height: int, width: int | None = None) -> Pixels:
+        """(height, width, 3), in OpenCV's order: blue, green, red."""
+        return self._scaler.scale(self._picture, height, width, "bgr24")
+
+    def jpeg(self) -> bytes:
+        """At most `JPEG_SIDE` pixels each way, and never enlarged."""
+        source = self._scaler.source
+        scale = min(JPEG_SIDE / max(source.width, source.height), 1.0)
+        pixels = self.colour(round(source.height * scale), round(source.width * scale))
+        return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+
+
+def keyframes(source: Source, span: Span | None = None, *, min_gap_s: float = 0.0) -> Iterator[Frame]:
+    """The keyframes in clock order, less those within `min_gap_s` of the one before."""
+    span = span or Span(0.0, source.duration_s)
+    scaler = _Scaler(source)
+    next_s = span.start_s - _SAME_TIME_S
+    with open_track(source, source.picture_track, span.start_s) as (stream, packets):
+        stream.codec_context.thread_count = 1
+        stream.codec_context.options = {"skip_loop_filter": "all"}
+        tick = tick_s(stream)
+        for packet in packets:
+            if not packet.is_keyframe:
+                continue
+            time_s = (packet.pts or 0) * tick
+            if time_s >= span.end_s - _SAME_TIME_S:
+                return
+            if time_s < next_s:
+                continue
+            # Drained one by one: a decoder that sees only keyframes may reorder them.
+            pictures = decoded(stream, packet) + decoded(stream, None)
+            stream.codec_context.flush_buffers()
+            if pictures:
+                next_s = time_s + max(min_gap_s - _SAME_TIME_S, _SAME_TIME_S)
+                yield Frame(max(time_s, 0.0), pictures[0], scaler)
+
+
+def frames(
+    source: Source, span: Span | None = None, *, step_s: float = 0.0, rough: bool = False, threads: int = 1
+) -> Iterator[Frame]:
+    """The frames of a span in clock order: the nearest to each multiple of `step_s`, or all of them.
+
+    No frame comes twice, so steps are longer where the video has too few. With `rough`, only reference
+    frames are decoded, without the loop filter, and a step may come a few frames late: divide by the
+    difference of `time_s`, never by `step_s`. With `threads` 0, the decoder uses every core.
+    """
+    wanted_s = _wanted_times_s(source, span or Span(0.0, source.duration_s), step_s)
+    if not len(wanted_s):
+        return
+    scaler = _Scaler(source)
+    upcoming = 0
+    with open_track(source, source.picture_track, wanted_s[0] + _SAME_TIME_S) as (stream, packets):
+        codec, tick = stream.codec_context, tick_s(stream)
+        codec.thread_count, codec.thread_type = threads, "AUTO"
+        if rough:
+            codec.options = {"skip_loop_filter": "all"}
+        for packet in chain(packets, [None]):
+            if packet is not None:
+                needed = not rough and _holds(wanted_s, (packet.pts or 0) * tick)
+                codec.skip_frame = "DEFAULT" if needed else "NONREF"
+            for picture in decoded(stream, packet):
+                time_s = (picture.pts or 0) * tick
+                if span and time_s >= span.end_s - _SAME_TIME_S:
+                    return
+                if time_s >= wanted_s[upcoming] - _SAME_TIME_S:
+                    yield Frame(max(time_s, 0.0), picture, scaler)
+                    upcoming = int(np.searchsorted(wanted_s, time_s + _SAME_TIME_S))
+                    if upcoming == len(wanted_s):
+                        return
+
+
+def _wanted_times_s(source: Source, span: Span, step_s: float) -> Floats:
+    times_s = source.timeline.frame_times_s
+    first, last = np.searchsorted(times_s, [span.start_s - _SAME_TIME_S, span.end_s - _SAME_TIME_S])
+    times_s = times_s[first:last]
+    if not step_s or not len(times_s):
+        return times_s
+    steps = np.arange(
+        np.ceil((span.start_s - _SAME_TIME_S) / step_s), min(span.end_s, source.duration_s) / step_s
+    )
+    midpoints_s = (times_s[:-1] + times_s[1:]) / 2
+    return times_s[np.unique(np.searchsorted(midpoints_s, steps * step_s - _SAME_TIME_S))]
+
+
+def _holds(times_s: Floats, time_s: float) -> bool:
+    index = int(times_s.searchsorted(time_s - _SAME_TIME_S))
+    return index < len(times_s) and bool(times_s[index] <= time_s + _SAME_TIME_S)

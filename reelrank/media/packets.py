@@ -1,0 +1,91 @@
+"""Reads one track's packets, as far as the file can be read, and puts them on the clock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeAlias
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Discard, Stream
+
+from reelrank.media.clock import Clock
+from reelrank.media.opening import demuxer, open_video
+from reelrank.media.source import Source
+
+Packet: TypeAlias = "av.Packet[Any]"
+
+JUMP_S = 1.0
+"""A smaller step between timestamps is never taken for a jump."""
+
+STREAM_DEMUXERS = ("mpegts", "mpeg")
+"""Formats that have no index, and whose timestamps may jump or repeat."""
+
+
+def tick_s(stream: Stream) -> float:
+    return float(stream.time_base or 0)
+
+
+def stored_packets(container: InputContainer, stream: Stream) -> Iterator[tuple[Packet, int, int]]:
+    """Each timed packet, with its presentation timestamp in ticks and its byte position."""
+    for other in container.streams:
+        other.discard = Discard.default if other.index == stream.index else Discard.all
+    position = 0
+    # A cut-off file ends in an error, and is used up to there.
+    with suppress(av.FFmpegError):
+        for packet in container.demux(stream):
+            ticks = packet.dts if packet.pts is None else packet.pts
+            position = packet.pos or position
+            if packet.size and ticks is not None:
+                yield packet, ticks, position
+
+
+def decoded(stream: Stream, packet: "Packet | None") -> list[Any]:
+    """The frames that a packet completes, and none if it is damaged. None drains the decoder."""
+    try:
+        frames: list[Any] = stream.codec_context.decode(packet)  # type: ignore[attr-defined]
+    except av.FFmpegError:
+        return []
+    return frames
+
+
+@contextmanager
+def open_track(source: Source, track: int, start_s: float = 0.0) -> Iterator[tuple[Any, Iterator[Packet]]]:
+    """A stream and its packets, whose timestamps are on the clock, in the stream's ticks.
+
+    They begin no later than the last keyframe at or before `start_s`.
+    """
+    with open_video(source.path) as container:
+        _seek(container, source, start_s)
+        stream = container.streams[track]
+        yield stream, _clocked(container, stream, source.clock)
+
+
+def _seek(container: InputContainer, source: Source, start_s: float) -> None:
+    index = int(np.searchsorted(source.keyframe_times_s, start_s, side="right")) - 1
+    if index < 0 or source.keyframe_times_s[index] <= 0:
+        return
+    stream = container.streams[source.picture_track]
+    # Where seeking fails, reading from the start is slower and still right.
+    with suppress(av.FFmpegError):
+        if demuxer(container) in STREAM_DEMUXERS:
+            container.seek(int(source.timeline.keyframe_positions[index]), unsupported_byte_offset=True)
+        else:
+            timestamp_s = source.clock.timestamp_s(float(source.keyframe_times_s[index]))
+            container.seek(round(timestamp_s / tick_s(stream)), stream=stream)
+
+
+def _clocked(container: InputContainer, stream: Stream, clock: Clock) -> Iterator[Packet]:
+    tick = tick_s(stream)
+    previous: int | None = None
+    shift = 0
+    for packet, ticks, position in stored_packets(container, stream):
+        order = ticks if packet.dts is None else packet.dts
+        # Tracks reach a jump at different bytes, so each keeps its run until its own timestamps jump.
+        if previous is None or abs(order - previous) * tick > JUMP_S:
+            shift = round(clock.run_of(ticks * tick, position).shift_s / tick)
+        previous = order
+        packet.pts = ticks + shift
+        if packet.dts is not None:
+            packet.dts += shift
+        yield packet

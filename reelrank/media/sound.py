@@ -1,0 +1,102 @@
+"""Decodes the sound onto the clock."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TypeAlias
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.source import Source
+
+Samples: TypeAlias = NDArray[np.float32]
+
+RATE_HZ = 16_000
+
+_DRIFT_S = 0.04
+"""Sound is padded or trimmed once its timestamps are this far from its count of samples."""
+
+
+def sound_blocks(
+    source: Source, block_s: float = 30.0, *, rate_hz: int = RATE_HZ, stereo: bool = False
+) -> Iterator[Samples]:
+    """The sound in blocks of `block_s`, of which the last is shorter. Nothing if the video has none.
+
+    Sample n lies at n / `rate_hz` on the clock, gaps are silent, and the blocks together last exactly
+    as long as the video. A block has the shape (samples,), or (samples, 2) in stereo.
+    """
+    if source.sound_track is None:
+        return
+    total, size = round(source.duration_s * rate_hz), round(block_s * rate_hz)
+    pieces = _resampled(_takes(source, source.sound_track), rate_hz, "stereo" if stereo else "mono")
+    piece = next(pieces, None)
+    for start in range(0, total, size):
+        block = np.zeros((min(size, total - start), 2 if stereo else 1), np.float32)
+        end = start + len(block)
+        while piece is not None:
+            at, samples = piece
+            first, last = max(at, start), min(at + len(samples), end)
+            if first < last:
+                block[first - start : last - start] = samples[first - at : last - at]
+            if at + len(samples) > end:
+                break
+            piece = next(pieces, None)
+        # Damaged packets can decode to any value.
+        np.clip(np.nan_to_num(block, copy=False), -2, 2, out=block)
+        yield block if stereo else block[:, 0]
+
+
+def _takes(source: Source, track: int) -> Iterator[tuple[float | None, av.AudioFrame]]:
+    """The sound in frames of about a second, since the resampler's cost is mostly per call.
+
+    A frame comes with its time if it follows a gap or a change of format, and otherwise with None.
+    """
+    fifo, form = av.AudioFifo(), None
+    start_s: float | None = None
+    expected_s = 0.0
+    with open_track(source, track) as (stream, packets):
+        tick = tick_s(stream)
+        for frame in chain.from_iterable(decoded(stream, packet) for packet in chain(packets, [None])):
+            time_s = expected_s if frame.pts is None else frame.pts * tick
+            frame_form = (frame.format.name, frame.layout.name, frame.sample_rate)
+            broken = frame_form != form or abs(time_s - expected_s) > _DRIFT_S
+            if (broken or fifo.samples >= frame.sample_rate) and (take := fifo.read()) is not None:
+                yield start_s, take
+                start_s = None
+            if broken:
+                fifo, form, start_s, expected_s = av.AudioFifo(), frame_form, time_s, time_s
+            expected_s += frame.samples / frame.sample_rate
+            frame.pts = None
+            fifo.write(frame)
+    if (take := fifo.read()) is not None:
+        yield start_s, take
+
+
+def _resampled(
+    takes: Iterable[tuple[float | None, av.AudioFrame]], rate_hz: int, layout: str
+) -> Iterator[tuple[int, Samples]]:
+    """Pieces of (samples, channels), each with the number of its first sample on the clock."""
+    resampler: av.AudioResampler | None = None
+    at = 0
+
+    def convert(take: av.AudioFrame | None) -> Iterator[tuple[int, Samples]]:
+        nonlocal at
+        try:
+            frames = resampler.resample(take) if resampler else []
+        except av.FFmpegError:
+            # A damaged header can claim a layout that cannot be mixed down.
+            return
+        for frame in frames:
+            yield at, np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+            at += frame.samples
+
+    for start_s, take in takes:
+        if start_s is not None:
+            yield from convert(None)
+            # Without the limit, a mix-down to floats is louder for each channel that it takes in.
+            resampler = av.AudioResampler("flt", layout, rate_hz, options={"rematrix_maxval": "1"})
+            at = round(start_s * rate_hz)
+        yield from convert(take)
+    yield from convert(None)
