@@ -1,0 +1,65 @@
+"""The threads of one analysis, and the progress that they make together."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
+from threading import Lock
+from typing import Self, TypeVar
+
+from reelrank.records import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_THREADS = 8
+_REPORT_EVERY_S = 0.25
+
+
+class Crew:
+    """Only the thread that waits on the crew reports progress. An error in that thread stops the others."""
+
+    def __init__(self, costs: Mapping[str, float], progress: Progress | None) -> None:
+        """`costs` gives each stage's expected time, in any one unit."""
+        self._weights = {stage: cost / sum(costs.values()) for stage, cost in costs.items()}
+        self._done = dict.fromkeys(costs, 0.0)
+        self._progress = progress
+        self._lock = Lock()
+        self._stopped = False
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._pool = ThreadPoolExecutor(min(cores or 1, _MOST_THREADS))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopped = True
+        self._pool.shutdown(cancel_futures=True)
+
+    def start(self, job: Callable[[], Result]) -> Future[Result]:
+        return self._pool.submit(job)
+
+    def map(self, stage: str, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        return self.finish(stage, [self._pool.submit(job, item) for item in items])
+
+    def finish(self, stage: str, futures: list[Future[Result]]) -> list[Result]:
+        self._report(stage)
+        while (state := wait(futures, _REPORT_EVERY_S, FIRST_EXCEPTION)).not_done:
+            for future in state.done:
+                future.result()
+            self._report(stage)
+        results = [future.result() for future in futures]
+        self._done[stage] = 1.0
+        self._report(stage)
+        return results
+
+    def advance(self, stage: str, share: float) -> None:
+        """Jobs call this often, since it is also where they stop."""
+        if self._stopped:
+            raise CancelledError
+        with self._lock:
+            self._done[stage] = min(self._done[stage] + share, 1.0)
+
+    def _report(self, stage: str) -> None:
+        if self._progress:
+            left = sum(weight * (1 - self._done[name]) for name, weight in self._weights.items())
+            self._progress(stage, max(1 - left, 0.0))

@@ -1,0 +1,97 @@
+"""Learns which of a video's views is the one that live play is shown from.
+
+Every racquet sport is filmed the same way: from one calm camera behind a baseline, wide enough for the
+whole court. No cue holds on all footage, so each adds points, and views then compete within the video.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from reelrank.records import Floats
+from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, same_colour
+from reelrank.segments.shots import Shot
+
+CALM_PAN = 0.05
+"""Picture heights a second. A hand-held camera that is not following anything stays under this."""
+
+_LEAST_POINTS = 4.3
+"""Of 8.75."""
+
+_LEAST_LINES = 0.15
+_SHORTEST_SHOT_S = 1.2
+
+
+def marking(glances: NDArray[np.void]) -> Floats:
+    """From 0 to 1: lines both ways, as a court has and a fence or a horizon has not."""
+    return _ramp(np.sqrt(glances["across"] * glances["along"]), 0.3, 1.5)
+
+
+def height_of_view(glances: NDArray[np.void]) -> Floats:
+    """From 0, at the side of the court or level with it, to 1, high behind a baseline."""
+    return _ramp(glances["receding"], 0.2, 1.2)
+
+
+def may_show_play(keyframes: NDArray[np.void]) -> NDArray[np.bool_]:
+    """The first look's verdict on each keyframe. It errs towards yes, which costs only time."""
+    points = _picture_points(keyframes)
+    best = np.quantile(points, 0.93)
+    moves = abs(np.diff(keyframes["layout"].astype(np.float32), axis=0)).mean(axis=1)
+    held = np.minimum(np.r_[np.inf, moves], np.r_[moves, np.inf]) < SAME_VIEW_LEVELS / 3
+    likely = (points >= best - 1) | (held & (points >= 1))
+    return np.asarray(layout_distances(keyframes, keyframes[likely]) < SAME_VIEW_LEVELS)
+
+
+def court_shots(shots: Sequence[Shot], duration_s: float) -> list[Shot]:
+    """The shots from the main camera of each court in the video, in order."""
+    rivals = _rivals(shots, duration_s)
+    if not rivals:
+        return []
+    best, most_points = max(rivals, key=lambda rival: rival[1])
+
+    def holds_its_own(shot: Shot, behind: float) -> bool:
+        if shot.pan > max(CALM_PAN, 3 * best.pan):
+            return behind < 1
+        # On the same ground, a lesser view is a second camera. On another, it is another match.
+        return behind < (1.5 if same_colour(shot.ground, best.ground) else 3)
+
+    known = np.concatenate(
+        [shot.glances for shot, points in rivals if holds_its_own(shot, most_points - points)]
+    )
+    return [shot for shot in shots if np.median(layout_distances(shot.glances, known)) < SAME_VIEW_LEVELS]
+
+
+def _rivals(shots: Sequence[Shot], duration_s: float) -> list[tuple[Shot, float]]:
+    """The shots that could show a court, with their points. The last point is for a view that recurs."""
+    possible = [shot for shot in shots if _is_possible(shot)]
+    layouts = np.array([np.median(shot.glances["layout"], axis=0) for shot in possible])
+    lengths_s = np.array([shot.length_s for shot in possible])
+    rivals = []
+    for shot, layout in zip(possible, layouts, strict=True):
+        shown_s = lengths_s[abs(layouts - layout).mean(axis=1) < SAME_VIEW_LEVELS].sum()
+        points = _shot_points(shot) + min(shown_s / np.clip(duration_s / 2, 8, 40), 1)
+        if points >= _LEAST_POINTS:
+            rivals.append((shot, points))
+    return rivals
+
+
+def _is_possible(shot: Shot) -> bool:
+    lines = min(np.median(shot.glances["across"]), np.median(shot.glances["along"]))
+    return bool(shot.length_s >= _SHORTEST_SHOT_S and lines > _LEAST_LINES and shot.tracks)
+
+
+def _picture_points(glances: NDArray[np.void]) -> Floats:
+    return 2 * marking(glances) + 1.5 * height_of_view(glances) + _ramp(glances["ground_share"], 0.3, 0.7)
+
+
+def _shot_points(shot: Shot) -> float:
+    stillness = _ramp(-np.log(shot.pan + 1e-6), -np.log(6 * CALM_PAN), -np.log(CALM_PAN / 3))
+    smallness = _ramp(-np.median(shot.steps["movers"]["height"][:, 0]), -0.7, -0.3)
+    _, in_sight = np.unique(np.concatenate([track.times_s for track in shot.tracks]), return_counts=True)
+    company = _ramp((in_sight > 1).sum() / len(shot.steps), 0.1, 0.5)
+    return float(np.median(_picture_points(shot.glances)) + 1.5 * stillness + smallness + 0.75 * company)
+
+
+def _ramp(values: ArrayLike, low: float, high: float) -> Floats:
+    return np.clip((np.asarray(values, np.float64) - low) / (high - low), 0, 1)

@@ -1,0 +1,61 @@
+"""What a single frame shows: its layout, its ground and its lines."""
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import NDArray
+
+from reelrank.records import Floats
+from reelrank.segments.court_lines import find_lines
+
+SAME_VIEW_LEVELS = 9.0
+"""Layouts nearer than this come from one camera, framed one way."""
+
+_LAYOUT_SIZE = (8, 6)
+_SAME_COLOUR_LEVELS = 22
+
+GLANCE = np.dtype(
+    [
+        ("time_s", np.float64),
+        ("layout", np.uint8, 3 * _LAYOUT_SIZE[0] * _LAYOUT_SIZE[1]),
+        ("ground", np.uint8, 3),  # the dominant colour where a court would lie
+        ("ground_share", np.float32),
+        ("across", np.float32),  # this and the next two: see `Lines`
+        ("along", np.float32),
+        ("receding", np.float32),
+    ]
+)
+
+
+def glance(time_s: float, picture: MatLike) -> NDArray[np.void]:
+    return np.array((time_s, _layout(picture), *dominant_colour(picture), *find_lines(picture)), GLANCE)
+
+
+def _layout(picture: MatLike) -> NDArray[np.uint8]:
+    """A thumbnail so small that players vanish from it, and one camera's view stays the same."""
+    columns, rows = _LAYOUT_SIZE
+    sampled = cv2.resize(picture, (8 * columns, 8 * rows), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.resize(sampled, _LAYOUT_SIZE, interpolation=cv2.INTER_AREA), np.uint8).ravel()
+
+
+def layout_distances(glances: NDArray[np.void], others: NDArray[np.void]) -> Floats:
+    """From each glance to the nearest of the others, in levels of colour."""
+    layouts, known = (rows["layout"].astype(np.float32) for rows in (glances, others))
+    matches = cv2.BFMatcher(cv2.NORM_L1).match(layouts, known)
+    return np.array([match.distance for match in matches]) / known.shape[1]
+
+
+def same_colour(colours: MatLike, colour: MatLike) -> NDArray[np.bool_]:
+    return np.asarray(
+        abs(np.subtract(colours, colour, dtype=np.float32)).max(axis=-1) < 1.5 * _SAME_COLOUR_LEVELS
+    )
+
+
+def dominant_colour(picture: MatLike) -> tuple[NDArray[np.uint8], float]:
+    """The commonest colour of the picture's lower middle, and the share of that area which has it."""
+    height, width = picture.shape[:2]
+    floor = picture[int(0.35 * height) : int(0.95 * height), int(0.15 * width) : int(0.85 * width)]
+    colours = cv2.resize(floor, (24, 12), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    planes = colours.T.astype(np.int16)
+    shares = (abs(planes[:, ::11, None] - planes[:, None]).max(axis=0) < _SAME_COLOUR_LEVELS).mean(axis=1)
+    return np.asarray(colours[11 * shares.argmax()], np.uint8), float(shares.max())

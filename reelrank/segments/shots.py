@@ -1,0 +1,84 @@
+"""Splits what the second look saw at the cuts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from reelrank.features.tracks import Track, follow, players
+from reelrank.records import Floats, Span
+from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances
+from reelrank.segments.steps import STEP_S
+
+_NEARBY_STEPS = 7
+_FLASH_S = 0.5
+_BUSY_SHARE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Shot(Span):
+    steps: NDArray[np.void]
+    glances: NDArray[np.void]
+    """Never empty."""
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        return players(follow(self.steps["time_s"], self.steps["camera"], self.steps["movers"]))
+
+    @cached_property
+    def pan(self) -> float:
+        """How fast the camera moves, in picture heights a second, leaving out its briskest third."""
+        # A camera that moves too fast to be measured leaves much of the picture changed.
+        pans = np.where(self.steps["changed_share"] > _BUSY_SHARE, 1.0, self.steps["pan"])
+        return float(np.quantile(pans, 2 / 3))
+
+    @cached_property
+    def ground(self) -> Floats:
+        return np.asarray(np.median(self.glances["ground"], axis=0))
+
+
+def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s: float) -> list[Shot]:
+    """Shots in order. A dissolve belongs to neither side, and a shot too short for a glance is dropped."""
+    if not len(steps):
+        return []
+    cut = _cuts(steps)
+    opens = np.r_[True, cut[:-1] | (steps["since_s"][1:] - steps["time_s"][:-1] > _FLASH_S)]
+    shots: list[Shot] = []
+    for run in np.split(np.arange(len(steps)), np.flatnonzero(opens)[1:]):
+        own = steps[run[~cut[run]]]
+        if not len(own):
+            continue
+        # A cut lies somewhere within its step.
+        start_s = max(own["since_s"][0] - STEP_S / 2, shots[-1].end_s if shots else 0.0)
+        end_s = min(own["time_s"][-1] + STEP_S / 2, duration_s)
+        seen = glances[(glances["time_s"] >= own["since_s"][0]) & (glances["time_s"] <= own["time_s"][-1])]
+        if not len(seen):
+            continue
+        if shots and _carries_on(shots[-1], start_s, seen):
+            before = shots.pop()
+            start_s, own, seen = before.start_s, np.r_[before.steps, own], np.r_[before.glances, seen]
+        shots.append(Shot(float(start_s), float(end_s), own, seen))
+    return shots
+
+
+def _cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
+    """A cut changes the colours, which a pan does not, and the shapes, which the light does not."""
+    recoloured, changed = steps["recoloured_share"], steps["changed_share"]
+    plain = (recoloured > 0.4) & (changed > 0.3)
+    sudden = (recoloured > 0.06 + 3 * _usual(recoloured)) & (changed > 0.08 + 3 * _usual(changed))
+    return np.asarray(plain | sudden)
+
+
+def _usual(values: Floats) -> Floats:
+    """The median of the steps just before each, or of those just after, whichever is calmer."""
+    padded = np.pad(values, _NEARBY_STEPS, "median")
+    medians = np.median(sliding_window_view(padded, _NEARBY_STEPS), axis=1)
+    return np.asarray(np.minimum(medians[: len(values)], medians[_NEARBY_STEPS + 1 :]))
+
+
+def _carries_on(shot: Shot, start_s: float, glances: NDArray[np.void]) -> bool:
+    """Whether the same view is back at once, as after a flash or a damaged frame."""
+    same_view = layout_distances(glances[:2], shot.glances[-2:]).min() < SAME_VIEW_LEVELS
+    return bool(same_view and start_s - shot.end_s < _FLASH_S)

@@ -1,0 +1,61 @@
+"""The second look: a stretch at five steps a second, reduced to a few numbers a step."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import NDArray
+
+from reelrank.features.motion import MotionMeter
+from reelrank.features.tracks import MOST_MOVERS, MOVER, find_movers
+from reelrank.segments.glances import GLANCE, glance
+
+STEP_S = 0.2
+_GLANCE_EVERY = 5
+
+STEP = np.dtype(
+    [
+        ("since_s", np.float64),  # the frame that this one is compared with
+        ("time_s", np.float64),
+        ("camera", np.complex64, 2),
+        ("pan", np.float32),  # this and the next: picture heights a second
+        ("spread", np.float32),
+        ("changed_share", np.float32),
+        ("recoloured_share", np.float32),
+        ("movers", MOVER, MOST_MOVERS),
+    ]
+)
+
+
+def watch(pictures: Iterable[tuple[float, MatLike]]) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """The steps between timed pictures, and a glance at one picture in every few."""
+    steps, glances = [], []
+    pictures = iter(pictures)
+    for since_s, first in pictures:
+        meter, colours, unit_px = MotionMeter(first), _colours(first), first.shape[0]
+        for index, (time_s, picture) in enumerate(pictures):
+            motion, colours_before, colours = meter.advance(picture), colours, _colours(picture)
+            (cos, _, right), (sin, _, down) = motion.camera
+            per_s = 1 / (unit_px * (time_s - since_s))
+            step = (
+                since_s,
+                time_s,
+                (complex(cos, sin), complex(right, down) / unit_px),
+                motion.pan_px * per_s,
+                motion.spread_px * per_s,
+                cv2.countNonZero(motion.changed) / motion.changed.size,
+                cv2.norm(colours, colours_before, cv2.NORM_L1) / 2,
+                find_movers(motion.changed),
+            )
+            steps.append(np.array(step, STEP))
+            if index % _GLANCE_EVERY == 0:
+                glances.append(glance(time_s, picture))
+            since_s = time_s
+    return np.array(steps, STEP), np.array(glances, GLANCE)
+
+
+def _colours(picture: MatLike) -> MatLike:
+    sampled = cv2.resize(picture, (80, 60), interpolation=cv2.INTER_NEAREST)
+    return cv2.calcHist([sampled], [0, 1, 2], None, [6] * 3, [0, 256] * 3).ravel() / (80 * 60)
