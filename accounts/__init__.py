@@ -1,0 +1,1 @@
+"""Users, roles and invitations, and the pushes that keep their pages live."""

@@ -1,0 +1,1 @@
+"""What each viewer marks, the taste that follows from it, and their ranked list."""

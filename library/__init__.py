@@ -1,0 +1,1 @@
+"""Collections, videos, uploads, their analyses and the jobs that make them."""

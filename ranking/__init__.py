@@ -1,0 +1,1 @@
+"""Raters' scores, the models trained on them, and those models' scores."""

@@ -62,8 +62,7 @@ def _constant(features: Floats) -> NDArray[np.bool_]:
     known = np.isfinite(features)
     highest = features.max(axis=0, where=known, initial=-np.inf)
     lowest = features.min(axis=0, where=known, initial=np.inf)
-    constant: NDArray[np.bool_] = np.isclose(highest, lowest, rtol=1e-9, atol=0)
-    return constant & (known.sum(axis=0) > 1)
+    return np.isclose(highest, lowest, rtol=1e-9, atol=0) & (known.sum(axis=0) > 1)
 
 
 STATED_REFERENCE = Reference(_compress(_VALUE), _SPREAD)

@@ -1,0 +1,22 @@
+"""Tags that every page uses."""
+
+from functools import cache
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> str:
+    sprite = static("vendor/lucide/sprite.svg")
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
+
+
+@register.simple_tag(takes_context=True)
+def region(context: template.Context, name: str) -> str:
+    """Place a part of a `LivePage` that pushes redraw."""
+    return format_html('<div data-region="{}">{}</div>', name, context["regions"][name])

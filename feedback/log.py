@@ -1,0 +1,64 @@
+"""Reading and appending to a viewer's log."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts import push
+from accounts.models import User
+from feedback.models import Entry
+from library.models import Analysis
+from reelrank.spans import covering_row
+
+
+def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
+    _, new = Entry.objects.get_or_create({"kind": kind, **values}, user=user, client_id=client_id)
+    if new:
+        push.notify(push.user_topic(user.pk))
+
+
+def since_reset(user_id: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(user=user_id)
+    last_reset = entries.filter(kind=Entry.Kind.RESET).values_list("id", flat=True).last()
+    return entries.filter(id__gt=last_reset or 0)
+
+
+@dataclass
+class Sheet:
+    """One viewer's entries on one video, as they fall on its current rallies."""
+
+    analysis: Analysis
+    marks: dict[int, bool | None] = field(default_factory=dict)
+    """The mark that stands on each row. It stays from round to round."""
+
+    marked: set[int] = field(default_factory=set)
+    played: set[int] = field(default_factory=set)
+    """The rows marked, and played, in the round that is open."""
+
+    rounds: int = 0
+
+    def read(self, entry: Entry) -> None:
+        if entry.kind == Entry.Kind.ROUND:
+            self.marked, self.played, self.rounds = set(), set(), self.rounds + 1
+            return
+        for row in self.rows([(entry.start_s, entry.end_s)]):
+            if entry.kind == Entry.Kind.MARK:
+                self.marks[row] = entry.value["satisfying"]
+                self.marked.add(row)
+            else:
+                self.played.add(row)
+
+    def rows(self, spans_s: Iterable[Any]) -> list[int]:
+        """The rows that these spans fall on. A span that falls on none waits unused."""
+        found = (covering_row(self.analysis.spans_s, *span) for span in spans_s)
+        return [row for row in dict.fromkeys(found) if row is not None]
+
+
+def sheet_of(user: User, analysis: Analysis) -> Sheet:
+    sheet = Sheet(analysis)
+    for entry in since_reset(user.pk).filter(video=analysis.video_id):
+        sheet.read(entry)
+    return sheet

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from feedback import pages, views
+
+urlpatterns = [
+    path("profile/", pages.ProfilePage.as_view(), name="profile"),
+    path("profile/settings/", views.change_settings, name="taste_settings"),
+    path("profile/reset/", views.reset, name="reset_taste"),
+    path("videos/<uuid:video_id>/", pages.MatchPage.as_view(), name="match"),
+    path("videos/<uuid:video_id>/marks/", views.mark, name="mark"),
+    path("videos/<uuid:video_id>/plays/", views.play, name="play"),
+    path("videos/<uuid:video_id>/rounds/", views.end_round, name="end_round"),
+]

@@ -1,0 +1,48 @@
+"""The web process: pages, media and the websockets that keep pages live."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias
+
+from channels.routing import ProtocolTypeRouter
+from channels.sessions import CookieMiddleware
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "hlsite.settings"
+django_application: Any = get_asgi_application()
+
+from accounts import push  # noqa: E402  (models need the application above)
+from accounts.consumer import LivePageConsumer  # noqa: E402
+
+Message: TypeAlias = dict[str, Any]
+Receive: TypeAlias = Callable[[], Awaitable[Message]]
+Send: TypeAlias = Callable[[Any], Awaitable[None]]
+
+
+async def http(scope: Message, receive: Receive, send: Send) -> None:
+    """Django spools a request's whole body to disk before any view can refuse it, so cap it here."""
+    headers = dict(scope["headers"])
+    if b"transfer-encoding" in headers:
+        status, cause = 411, b"A request must state its length.\n"
+    elif int(headers.get(b"content-length", 0)) > 2 * settings.UPLOAD_CHUNK_BYTES:
+        status, cause = 413, b"The request is too large. Upload files in chunks.\n"
+    else:
+        return await django_application(scope, receive, send)
+    await send({"type": "http.response.start", "status": status, "headers": [(b"connection", b"close")]})
+    return await send({"type": "http.response.body", "body": cause})
+
+
+async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
+    await receive()
+    relay = asyncio.create_task(push.relay())
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    relay.cancel()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+application = ProtocolTypeRouter(
+    {"http": http, "lifespan": lifespan, "websocket": CookieMiddleware(LivePageConsumer.as_asgi())}
+)

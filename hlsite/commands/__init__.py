@@ -1,0 +1,1 @@
+"""What the subcommands of `reelrank` do. Each is imported only when it runs."""

@@ -1,0 +1,98 @@
+"""`reelrank serve`: the web process, with a worker beside it."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+
+import click
+import uvicorn
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from accounts.invitations import invite_first_admin
+from library.jobs.processes import run_as_child
+from reelrank.errors import ReelrankError
+
+
+def serve(*, with_worker: bool) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        _only_server(),
+        _listen() as listener,
+        _worker() if with_worker else contextlib.nullcontext(),
+    ):
+        config = uvicorn.Config(
+            "hlsite.asgi:application",
+            lifespan="on",
+            log_config=None,
+            access_log=False,  # addresses hold invitation tokens
+            server_header=False,
+            ws_max_size=1024,  # pages only listen
+            timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
+        )
+        config.load()
+        _announce(listener.getsockname()[1])
+        uvicorn.Server(config).run([listener])
+
+
+@contextlib.contextmanager
+def _only_server() -> Iterator[None]:
+    """Pushes travel inside one process, so a second server's tabs would miss them."""
+    try:
+        held = FileLock(settings.DATA_DIR / "server.lock").acquire(blocking=False)
+    except Timeout:
+        raise ReelrankError(f"Another server is already running on {settings.DATA_DIR}.") from None
+    with held:
+        yield
+
+
+def _listen() -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.HOST else socket.AF_INET
+    try:
+        return socket.create_server((settings.HOST, settings.PORT), family=family)
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise ReelrankError(
+            f"Cannot listen on {settings.HOST} port {settings.PORT}: {cause}. "
+            "Set REELRANK_PORT or REELRANK_HOST."
+        ) from None
+
+
+@contextlib.contextmanager
+def _worker() -> Iterator[None]:
+    """Keep a worker process alive for as long as the server runs."""
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            process = multiprocessing.get_context("spawn").Process(
+                target=run_as_child, args=("library.jobs.worker.work",)
+            )
+            process.start()
+            while not stopping.wait(1) and process.is_alive():
+                pass
+            process.terminate()
+            process.join(10)
+            process.kill()
+
+    supervisor = threading.Thread(target=supervise)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+
+
+def _announce(port: int) -> None:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.HOST, settings.HOST)
+    address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    click.echo(f"\nReelrank is running at {address}/ (Ctrl-C stops it).")
+    if path := invite_first_admin():
+        click.echo("Open this link to create the first admin. It works once:\n")
+        click.secho(f"    {address}{path}\n", bold=True)

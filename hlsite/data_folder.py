@@ -1,0 +1,30 @@
+"""The one folder that holds all state."""
+
+import sqlite3
+from pathlib import Path
+
+from django.core.management.utils import get_random_secret_key
+from filelock import FileLock
+
+
+def prepare(folder: Path) -> Path:
+    folder = folder.expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """This installation's key, made on first use."""
+    path = folder / "secret_key"
+    with FileLock(folder / "secret_key.lock"):
+        path.touch(mode=0o600)
+        if not path.read_text():
+            path.write_text(get_random_secret_key())
+        return path.read_text()
+
+
+def journal_mode() -> str:
+    """WAL, unless this SQLite has the WAL-reset bug, which can corrupt a database."""
+    version = sqlite3.sqlite_version_info
+    fixed = version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45)
+    return "wal" if fixed else "truncate"

@@ -1,0 +1,160 @@
+"""Django's settings. Users set only the REELRANK_* variables, which docs/server.md lists."""
+
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+
+from hlsite import data_folder
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_CHECKOUT = not (_PACKAGE / "templates").is_dir()
+_ASSETS = _PACKAGE.parent if _CHECKOUT else _PACKAGE
+
+_DEFAULT_DATA = _ASSETS / "data" if _CHECKOUT else click.get_app_dir("reelrank")
+DATA_DIR = data_folder.prepare(Path(env.str("REELRANK_DATA", "") or _DEFAULT_DATA))
+SECRET_KEY = data_folder.secret_key(DATA_DIR)
+
+HOST = env.str("REELRANK_HOST", "127.0.0.1")
+PORT = env.int("REELRANK_PORT", 8000)
+PUBLIC_URL = env.str("REELRANK_URL", "").rstrip("/")
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+elif HOST not in ("localhost", "127.0.0.1", "::1"):
+    ALLOWED_HOSTS = ["*"]  # a home network reaches the server by names that it cannot know
+
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Cookies ignore the port, so other apps on the same machine would overwrite Django's default names.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "reelrank_session", "reelrank_csrf"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "csp",
+    "accounts",
+    "library",
+    "ranking",
+    "feedback",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "hlsite.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.static",
+                "accounts.templatetags.pages",
+                "library.templatetags.times",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0  # revalidated on use, so an upgrade never meets stale scripts
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+JOURNAL_MODE = data_folder.journal_mode()
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "reelrank.sqlite3",
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": f"PRAGMA journal_mode={JOURNAL_MODE}",
+        },
+    }
+}
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
+        "CONFIG": {"group_expiry": 365 * 86400},  # by default, a tab left open for a day would go deaf
+    }
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "library", "login"
+
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+
+UPLOAD_CHUNK_BYTES = 8 * 2**20
+UPLOAD_LIMIT_BYTES = 200 * 10**9
+
+# Kind of job: its function, its queue and its priority there. A video that is under way is
+# finished before the next is begun.
+JOBS = {
+    "inspect": ("library.tasks.inspect", "short", 0),
+    "train": ("ranking.training.train", "short", 1),
+    "sample": ("library.tasks.draw_sample", "long", 0),
+    "analyse": ("library.tasks.analyse", "long", 0),
+    "convert": ("library.tasks.convert", "long", 1),
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {message}", "style": "{", "datefmt": "%H:%M:%S"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"library": {"level": "INFO"}, "django": {"level": "ERROR"}},
+}

@@ -1,0 +1,42 @@
+"""The one rule on who sees a video, for pages, media and pushes."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from library.models import Collection, Video
+
+
+def visible_videos(user: User) -> QuerySet[Video]:
+    if user.is_admin:
+        return Video.objects.all()
+    collections = Collection.objects.filter(
+        Q(owner=user)
+        | Q(audience=Collection.Audience.MEMBERS)
+        | Q(audience=Collection.Audience.SHARED, shared_with=user)
+    )
+    return Video.objects.filter(collection__in=collections)
+
+
+def video_to_see(user: User, video_id: UUID) -> Video:
+    """A video that the user may not see is as absent as one that does not exist."""
+    return get_object_or_404(visible_videos(user).select_related("collection", "analysis"), pk=video_id)
+
+
+def manages(user: User, collection: Collection) -> bool:
+    return user.is_admin or collection.owner_id == user.pk
+
+
+def video_to_manage(user: User, video_id: UUID) -> Video:
+    video = video_to_see(user, video_id)
+    if not manages(user, video.collection):
+        raise PermissionDenied("Only the owner of this video's collection, or an admin, can change it.")
+    return video
+
+
+def own_collections(user: User) -> QuerySet[Collection]:
+    """Where this user may put videos, and whose audience they set."""
+    return Collection.objects.filter(Q(owner=user) | Q(owner=None) if user.is_admin else Q(owner=user))

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+
+from accounts.models import User
+from library.access import own_collections
+from library.models import Collection, Video
+
+
+class VideoForm(forms.ModelForm[Video]):
+    class Meta:
+        model = Video
+        fields = ["title", "collection", "mode"]
+        labels = {"mode": "How it was filmed"}
+        help_texts = {
+            "collection": "The collection decides who sees the video.",
+            "mode": "A change analyses the video again. Marks and scores are kept.",
+        }
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field: Any = self.fields["collection"]
+        field.queryset = own_collections(user) | Collection.objects.filter(pk=self.instance.collection_id)
+        field.label_from_instance = lambda collection: f"{collection.name} ({collection.seen_by.lower()})"
+        field.empty_label = None
+
+
+class CollectionForm(forms.ModelForm[Collection]):
+    class Meta:
+        model = Collection
+        fields = ["name", "audience", "shared_with"]
+        labels = {"audience": "Who sees it", "shared_with": "People"}
+        help_texts = {"audience": "Admins see every collection."}
+        widgets = {"audience": forms.RadioSelect, "shared_with": forms.CheckboxSelectMultiple}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field: Any = self.fields["shared_with"]
+        field.queryset = User.objects.exclude(pk=self.instance.owner_id or 0).order_by("username")
+
+
+class EnteredForm(forms.Form):
+    """What every appended row carries."""
+
+    client_id = forms.UUIDField()
+
+
+class SpanForm(EnteredForm):
+    """A row about a stretch of one video."""
+
+    start_s = forms.FloatField(min_value=0)
+    end_s = forms.FloatField(min_value=0)
+
+    def clean(self) -> None:
+        if not self.errors and self.cleaned_data["end_s"] <= self.cleaned_data["start_s"]:
+            raise forms.ValidationError("The span must end after it starts.")

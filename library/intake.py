@@ -1,0 +1,99 @@
+"""The ways that a video enters the library, and the way that it leaves."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+
+from accounts import push
+from accounts.models import User
+from library.jobs import queue
+from library.models import Collection, SourceFile, Upload, Video
+from reelrank.errors import BadInput, UnusableVideo
+
+IMPORTS, PERSONAL = "Imports", "My videos"
+
+
+def title_of(file_name: str) -> str:
+    return " ".join(Path(file_name).stem.replace("_", " ").split())[:255] or "Untitled"
+
+
+def personal_collection(user: User) -> Collection:
+    """Where a video goes unless its owner names a place. It is never one that others see."""
+    with transaction.atomic():
+        private = Collection.objects.filter(owner=user, audience=Collection.Audience.PRIVATE)
+        if found := private.order_by("id").first():
+            return found
+        taken = Collection.objects.filter(owner=user, name__iexact=PERSONAL).exists()
+        return Collection.objects.create(owner=user, name="My private videos" if taken else PERSONAL)
+
+
+def collection_named(name: str | None) -> Collection:
+    """The command line's destination. With no name, or a new one, only admins see it."""
+    with transaction.atomic():
+        if not (name := (name or "").strip()):
+            unshared = Collection.objects.filter(owner=None, audience=Collection.Audience.PRIVATE)
+            return unshared.filter(name=IMPORTS).first() or Collection.objects.create(name=IMPORTS)
+        found = [each for each in Collection.objects.all() if each.name.casefold() == name.casefold()]
+        if len(found) > 1:
+            raise BadInput(f'{len(found)} collections are named "{name}". Rename one of them first.')
+        return found[0] if found else Collection.objects.create(name=name[:100])
+
+
+def import_file(path: Path, collection: Collection) -> Video | None:
+    """Add a file where it lies; it is only ever read. None if the library has it already."""
+    from reelrank.media.probe import probe  # the web process never loads a decoder
+
+    location = str(path.resolve())
+    if location != location.encode(errors="replace").decode():
+        raise UnusableVideo("Its path is not valid Unicode. Rename the file or its folder.")
+    known = SourceFile.objects.filter(location=location)
+    if known.exists():
+        return None
+    probe(path)
+    with transaction.atomic():
+        if known.exists():
+            return None
+        video = Video.objects.create(collection=collection, title=title_of(path.name))
+        SourceFile.objects.create(video=video, location=location)
+        queue.add("inspect", video)
+    return video
+
+
+@transaction.atomic
+def finish_upload(upload: Upload) -> None:
+    deleted, _ = Upload.objects.filter(pk=upload.pk).delete()
+    if not deleted:
+        return  # another request has finished or cancelled it
+    video = Video.objects.create(id=upload.id, collection=upload.collection, title=upload.title)
+    SourceFile.objects.create(video=video, location=upload.path.relative_to(settings.DATA_DIR).as_posix())
+    queue.add("inspect", video)
+
+
+@transaction.atomic
+def add_sample(user: User) -> Video:
+    """This user's synthetic match, made if they have none."""
+    if video := Video.objects.filter(is_sample=True, collection__owner=user).first():
+        return video
+    video = Video.objects.create(collection=personal_collection(user), title="Sample match", is_sample=True)
+    location = (video.folder / "sample.mp4").relative_to(settings.DATA_DIR).as_posix()
+    SourceFile.objects.create(video=video, location=location)
+    queue.add("sample", video)
+    return video
+
+
+@transaction.atomic
+def analyse_again(video: Video) -> None:
+    """Start over. A run that is under way is dropped, and its worker stops it."""
+    video.jobs.all().delete()
+    queue.add("sample" if video.is_sample and not video.source.path.exists() else "inspect", video)
+
+
+@transaction.atomic
+def remove(video: Video) -> None:
+    """Delete the video with its marks and scores, and its files within the data folder."""
+    transaction.on_commit(partial(shutil.rmtree, video.folder, ignore_errors=True))
+    video.delete()
+    push.notify(push.ACCESS)

@@ -1,0 +1,1 @@
+"""Background work. A job is a database row; huey only tells a worker which row to take."""

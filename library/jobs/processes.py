@@ -1,0 +1,28 @@
+"""Starting child processes that never outlive their parent. Nothing here needs Django to be set up."""
+
+import multiprocessing
+import os
+import signal
+import threading
+
+import django
+from django.utils.module_loading import import_string
+
+
+def become_child() -> None:
+    """Leave Ctrl-C to the parent, which stops its children in order, and end when the parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def follow_parent() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    django.setup()
+
+
+def run_as_child(function_path: str) -> None:
+    become_child()
+    import_string(function_path)()

@@ -1,0 +1,128 @@
+"""A job's life in the database: added, claimed under a lease, reported on, and finished or failed."""
+
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from huey import SqliteHuey
+
+from accounts import push
+from library.models import Job, Video
+
+QUEUES = ("short", "long")
+LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
+ATTEMPTS = 3
+
+
+class JobWithdrawn(Exception):
+    """The job was deleted, or another worker has taken it over."""
+
+
+@cache
+def runner_task(queue_name: str) -> Any:
+    """The huey task that runs one job of this queue; `.huey` is the queue itself."""
+    huey = SqliteHuey(
+        queue_name,
+        filename=str(settings.DATA_DIR / "queue.sqlite3"),
+        journal_mode=settings.JOURNAL_MODE,
+        timeout=20,
+        immediate=False,
+        results=False,
+    )
+
+    def run(job_id: int) -> None:
+        from library.jobs.runner import runner  # which builds on this module
+
+        runner(queue_name).run(job_id)
+
+    return huey.task()(run)
+
+
+def add(kind: str, video: Video | None = None) -> None:
+    """Queue a job, unless the same is waiting already."""
+    with transaction.atomic():
+        Job.objects.filter(kind=kind, video=video, state=Job.State.FAILED).delete()
+        job, _ = Job.objects.get_or_create(kind=kind, video=video, state=Job.State.QUEUED)
+        transaction.on_commit(partial(send, job), robust=True)
+        _announce(job)
+
+
+def send(job: Job) -> None:
+    """Tell a worker of the job. Telling twice is harmless, since only one claim succeeds."""
+    _, queue_name, priority = settings.JOBS[job.kind]
+    runner_task(queue_name)(job.id, priority=priority)
+
+
+def claim(job_id: int) -> Job | None:
+    with transaction.atomic():
+        waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+        started = {"started": timezone.now(), "lease_until": _lease_end(), "attempts": F("attempts") + 1}
+        if not waiting.update(state=Job.State.RUNNING, stage="Starting", share=0, **started):
+            return None
+        job = Job.objects.get(pk=job_id)
+        _announce(job)
+        return job
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this attempt holds it."""
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started=job.started)
+
+
+def renew(job: Job) -> None:
+    held(job).update(lease_until=_lease_end())
+
+
+@transaction.atomic
+def report(job: Job, stage: str, share: float) -> None:
+    if held(job).update(stage=stage, share=share):
+        _announce(job)
+
+
+@transaction.atomic
+def finish(job: Job, then: str | None = None) -> None:
+    """End the job and queue the next. Call it in the transaction that stores the result."""
+    deleted, _ = held(job).delete()
+    if not deleted:
+        raise JobWithdrawn
+    if then:
+        add(then, job.video)
+    else:
+        _announce(job)
+
+
+@transaction.atomic
+def fail(job: Job, cause: str) -> None:
+    if held(job).update(state=Job.State.FAILED, error=cause):
+        _announce(job)
+
+
+@transaction.atomic
+def put_back(job: Job, *, counted: bool) -> None:
+    """Queue an interrupted job again. A file that keeps killing its worker is given up on."""
+    if counted and job.attempts >= ATTEMPTS:
+        fail(job, f"The work was cut short {ATTEMPTS} times. The file may be damaged, or memory too low.")
+    elif held(job).update(state=Job.State.QUEUED, attempts=job.attempts - (not counted)):
+        _announce(job)
+
+
+def recover() -> None:
+    """Take back the jobs of dead workers, and send again any that a queue has dropped."""
+    for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now()):
+        put_back(job, counted=True)
+    empty = [name for name in QUEUES if not runner_task(name).huey.pending_count()]
+    kinds = [kind for kind, (_, queue_name, _) in settings.JOBS.items() if queue_name in empty]
+    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds).order_by("id")):
+        send(job)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + LEASE
+
+
+def _announce(job: Job) -> None:
+    push.notify(*((push.LIBRARY, push.video_topic(job.video_id)) if job.video_id else (push.TRAINING,)))

@@ -1,0 +1,131 @@
+"""Running jobs in a child process, so that a file which crashes or hangs a decoder fails alone."""
+
+import contextlib
+import logging
+import multiprocessing
+import os
+import shutil
+import threading
+import time
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from functools import cache
+
+import psutil
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from library.jobs import queue
+from library.jobs.processes import become_child
+from library.models import Job, Video
+from reelrank.errors import ReelrankError
+
+logger = logging.getLogger(__name__)
+
+_REPORT_EVERY_S = 0.4
+_RENEW_EVERY_S = 5
+_STALL_S = 600
+_IDLE_S = 300  # the child is kept this long between jobs, since its libraries take seconds to load
+
+
+class Runner:
+    """Runs one queue's jobs, one at a time."""
+
+    def __init__(self) -> None:
+        self._busy = threading.Lock()
+        self._stopping = threading.Event()
+        self._child: tuple[ProcessPoolExecutor, psutil.Process] | None = None
+        self._last_used = 0.0
+
+    def run(self, job_id: int) -> None:
+        with self._busy:
+            if self._stopping.is_set() or not (job := queue.claim(job_id)):
+                return
+            try:
+                self._watch(job, self._pool().submit(execute, job))
+            except BrokenExecutor:
+                self._end_child()
+                queue.put_back(job, counted=not self._stopping.is_set())
+            self._last_used = time.monotonic()
+            if job.video_id and not Video.objects.filter(pk=job.video_id).exists():
+                # It was removed meanwhile, and the job may have written more since.
+                shutil.rmtree(Video(id=job.video_id).folder, ignore_errors=True)
+
+    def rest(self) -> None:
+        """Give an idle child's memory back."""
+        if self._busy.acquire(blocking=False):
+            if time.monotonic() - self._last_used > _IDLE_S:
+                self._end_child()
+            self._busy.release()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        with self._busy:
+            self._end_child()
+
+    def _watch(self, job: Job, work: Future[None]) -> None:
+        last_seen, moved_at, renewed_at = None, time.monotonic(), time.monotonic()
+        while not wait([work], 0.25).done:
+            seen, now = queue.held(job).values_list("stage", "share").first(), time.monotonic()
+            if seen != last_seen:
+                last_seen, moved_at = seen, now
+            if seen is None:
+                # Either it has just finished and is tidying up, or it was withdrawn.
+                if not wait([work], 1).done:
+                    self._end_child()
+                return
+            if self._stopping.is_set():
+                self._end_child()
+                queue.put_back(job, counted=False)
+                return
+            if now - moved_at > _STALL_S:
+                self._end_child()
+                queue.fail(job, f"The work made no progress for {_STALL_S // 60} minutes and was stopped.")
+                return
+            if now - renewed_at > _RENEW_EVERY_S:
+                queue.renew(job)
+                renewed_at = now
+        work.result()
+
+    def _pool(self) -> ProcessPoolExecutor:
+        if self._child is None:
+            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), become_child)
+            self._child = pool, psutil.Process(pool.submit(os.getpid).result())
+        return self._child[0]
+
+    def _end_child(self) -> None:
+        if self._child:
+            (pool, process), self._child = self._child, None
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+            pool.shutdown()
+
+
+@cache
+def runner(queue_name: str) -> Runner:
+    return Runner()
+
+
+def execute(job: Job) -> None:
+    """Do a claimed job, here and now."""
+    reported = ("", 0.0)
+
+    def progress(stage: str, share: float) -> None:
+        nonlocal reported
+        if stage != reported[0] or time.monotonic() - reported[1] > _REPORT_EVERY_S:
+            queue.report(job, stage, share)
+            reported = stage, time.monotonic()
+
+    began = time.monotonic()
+    try:
+        import_string(settings.JOBS[job.kind][0])(job, progress)
+    except (queue.JobWithdrawn, Video.DoesNotExist):
+        logger.info("%s was withdrawn", job)
+    except ReelrankError as error:
+        logger.info("%s failed: %s", job, error)
+        queue.fail(job, str(error))
+    except Exception as error:
+        logger.exception("%s failed", job)
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        queue.fail(job, f"Something went wrong on the server ({cause}). Its log has the details.")
+    else:
+        logger.info("%s took %.1f s", job, time.monotonic() - began)

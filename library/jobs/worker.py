@@ -1,0 +1,55 @@
+"""The worker process: one runner per queue, and the housekeeping."""
+
+import contextlib
+import logging
+import signal
+import time
+
+from django.db import OperationalError
+
+from accounts import push
+from library import uploads
+from library.jobs import queue
+from library.jobs.runner import runner
+
+logger = logging.getLogger(__name__)
+
+_TIDY_EVERY_S = 3
+
+
+def work() -> None:
+    """Take jobs until Ctrl-C or SIGTERM. A job that is under way then goes back to its queue."""
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    consumers = {
+        name: queue.runner_task(name).huey.create_consumer(periodic=False, initial_delay=0.05, max_delay=0.2)
+        for name in queue.QUEUES
+    }
+    runners = [runner(name) for name in consumers]
+    for consumer in consumers.values():
+        consumer.start()
+    # Each consumer has set signal handlers that would stop it alone.
+    signal.signal(signal.SIGINT, on_interrupt)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    with contextlib.suppress(KeyboardInterrupt):
+        while True:
+            _tidy()
+            for each in runners:
+                each.rest()
+            time.sleep(_TIDY_EVERY_S)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    for consumer in consumers.values():
+        consumer.stop_flag.set()
+    for each in runners:
+        each.stop()
+
+
+def _tidy() -> None:
+    try:
+        queue.recover()
+        push.forget_old_events()
+        uploads.forget_abandoned()
+    except OperationalError as error:
+        logger.warning("Housekeeping is put off: %s", error)

@@ -1,0 +1,197 @@
+import uuid
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from reelrank.records import FEATURES, Floats
+
+
+class Collection(models.Model):
+    class Audience(models.TextChoices):
+        PRIVATE = "private", "Private"
+        SHARED = "shared", "Named people"
+        MEMBERS = "members", "All members"
+
+    name = models.CharField(max_length=100)
+    # The command line's collections have no owner: they are the admins'.
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.PRIVATE)
+    shared_with = models.ManyToManyField(User, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def seen_by(self) -> str:
+        if self.audience == self.Audience.PRIVATE and self.owner_id is None:
+            return "Admins only"
+        return self.get_audience_display()
+
+
+class Video(models.Model):
+    class Mode(models.TextChoices):
+        DETECT = "", "Detect it"
+        BROADCAST = "broadcast", "Broadcast, with cuts"
+        FIXED = "fixed", "One fixed camera"
+        GENERAL = "general", "Not a racquet match"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    collection = models.ForeignKey(Collection, models.PROTECT, related_name="videos")
+    title = models.CharField(max_length=255)
+    mode = models.CharField(max_length=10, choices=Mode, blank=True)
+    is_sample = models.BooleanField(default=False)
+    sample_kept = models.BooleanField(default=False, help_text="The offer to remove it was declined.")
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.id])
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.DATA_DIR, "videos", str(self.id))
+
+    @property
+    def playback_copy(self) -> Path:
+        return self.folder / "playback.mp4"
+
+    @property
+    def source(self) -> "SourceFile":
+        return self.sources.get(position=0)
+
+
+class SourceFile(models.Model):
+    """One of the files that make up a video, with the map from the playback clock to its timestamps."""
+
+    video = models.ForeignKey(Video, models.CASCADE, related_name="sources")
+    position = models.PositiveSmallIntegerField(default=0)
+    location = models.TextField(db_index=True, help_text="Absolute if imported; else within the data folder.")
+    size = models.BigIntegerField(default=0)
+    clock = models.JSONField(null=True)
+    media_type = models.CharField(max_length=40, blank=True, help_text="Empty if it needs a playback copy.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["video", "position"], name="one_file_per_position")]
+
+    def __str__(self) -> str:
+        return self.location
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.DATA_DIR, self.location)
+
+
+class Analysis(models.Model):
+    """A video's segments and features. A new analysis is a new row, with a new id, in place of the old."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    video = models.OneToOneField(Video, models.CASCADE, related_name="analysis")
+    version = models.PositiveIntegerField()
+    mode = models.CharField(max_length=10)
+    duration_s = models.FloatField()
+    count = models.PositiveIntegerField()
+    segments = models.JSONField(help_text="In the order of play: span, playback span, replays, features.")
+
+    def __str__(self) -> str:
+        return f"Analysis of {self.video_id}"
+
+    @property
+    def folder(self) -> Path:
+        """Holds `poster.jpg` and a thumbnail per segment, `0.jpg` onwards."""
+        return self.video.folder / "pictures" / str(self.id)
+
+    @property
+    def pictures_url(self) -> str:
+        return reverse("picture", args=[self.video_id, self.id, "poster"]).removesuffix("poster.jpg")
+
+    @property
+    def noun(self) -> str:
+        """The singular and the plural, as the `pluralize` filter takes them."""
+        return "moment,moments" if self.mode == Video.Mode.GENERAL else "rally,rallies"
+
+    @cached_property
+    def spans_s(self) -> Floats:
+        return np.array([segment["span"] for segment in self.segments], float).reshape(-1, 2)
+
+    @cached_property
+    def features(self) -> Floats:
+        rows = [[segment["features"][name] for name in FEATURES] for segment in self.segments]
+        return np.array(rows, float).reshape(-1, len(FEATURES))
+
+
+class Upload(models.Model):
+    """A file on its way in. It becomes the video with the same id."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
+    title = models.CharField(max_length=255)
+    size = models.BigIntegerField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def path(self) -> Path:
+        return Video(id=self.id).folder / "upload"
+
+
+class Job(models.Model):
+    """Work that is waiting, running or has failed. A job that succeeds is deleted."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=20)
+    video = models.ForeignKey(Video, models.CASCADE, null=True, related_name="jobs")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    started = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=80, blank=True)
+    share = models.FloatField(default=0)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Job {self.id} ({self.kind})"
+
+    @property
+    def percent(self) -> int:
+        return int(100 * self.share)
+
+    @property
+    def time_left_s(self) -> float | None:
+        """None until enough is done to tell."""
+        if self.started is None or self.share < 0.02:
+            return None
+        return (timezone.now() - self.started).total_seconds() * (1 - self.share) / self.share
+
+
+class Entered(models.Model):
+    """Something that a person entered. Rows are only ever appended; the latest speaks.
+
+    A row holds a span of time and no key to a segment, so that it outlives a new analysis.
+    """
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    client_id = models.UUIDField(help_text="Made by the client, so that a row sent twice counts once.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["user", "client_id"], name="%(class)s_counts_once")]

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from library.views import collections, media, shelf, tus, videos
+
+urlpatterns = [
+    path("", shelf.LibraryPage.as_view(), name="library"),
+    path("sample/", videos.add_sample, name="add_sample"),
+    path("uploads/", tus.create, name="uploads"),
+    path("uploads/<uuid:upload_id>/", tus.transfer, name="upload"),
+    path("collections/", collections.index, name="collections"),
+    path("collections/new/", collections.edit, name="new_collection"),
+    path("collections/<int:collection_id>/", collections.edit, name="collection"),
+    path("videos/<uuid:video_id>/edit/", videos.edit, name="edit_video"),
+    path("videos/<uuid:video_id>/keep/", videos.keep_sample, name="keep_sample"),
+    path("videos/<uuid:video_id>/analyse/", videos.analyse_again, name="analyse_again"),
+    path("videos/<uuid:video_id>/remove/", videos.remove, name="remove_video"),
+    path("videos/<uuid:video_id>/stream", media.stream, name="stream"),
+    path("videos/<uuid:video_id>/pictures/<uuid:analysis_id>/<slug:name>.jpg", media.picture, name="picture"),
+]

@@ -1,0 +1,33 @@
+"""Collections, and who sees each."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts import push
+from accounts.roles import SignedInRequest
+from library.access import own_collections
+from library.forms import CollectionForm
+from library.models import Collection
+
+
+def index(request: SignedInRequest) -> HttpResponse:
+    collections = own_collections(request.user).annotate(size=Count("videos")).order_by("name")
+    return render(request, "library/collections.html", {"collections": collections})
+
+
+def edit(request: SignedInRequest, collection_id: int | None = None) -> HttpResponse:
+    if collection_id is None:
+        collection = Collection(owner=request.user)
+    else:
+        collection = get_object_or_404(own_collections(request.user), pk=collection_id)
+    form = CollectionForm(request.POST or None, instance=collection)
+    if not form.is_valid():
+        return render(request, "library/edit_collection.html", {"form": form})
+    with transaction.atomic():
+        form.save()
+        push.notify(push.ACCESS)
+    messages.success(request, f"Saved “{collection.name}”.")
+    return redirect("collections")

@@ -1,0 +1,63 @@
+"""The video stream and the thumbnails, behind the access rule."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from pathlib import Path
+from uuid import UUID
+
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from accounts.roles import SignedInRequest
+from library.access import video_to_see, visible_videos
+from library.models import Analysis
+from library.playback import playable
+
+_BLOCK_BYTES = 2**19
+_RANGE = re.compile(r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))")
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def stream(request: SignedInRequest, video_id: UUID) -> HttpResponseBase:
+    if not (file := playable(video_to_see(request.user, video_id))):
+        raise Http404
+    status = file.path.stat()
+    size, tag = status.st_size, f'"{status.st_size:x}-{status.st_mtime_ns:x}"'
+    headers = {"Accept-Ranges": "bytes", "ETag": tag, "Content-Type": file.media_type}
+
+    start, stop = 0, size
+    asked = request.headers.get("If-Range", tag) == tag and _RANGE.fullmatch(request.headers.get("Range", ""))
+    if asked:
+        first, last, suffix = asked.groups()
+        start = int(first) if first else max(size - int(suffix), 0)
+        stop = min(int(last) + 1, size) if last else size
+        if start >= stop:
+            return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
+        headers["Content-Range"] = f"bytes {start}-{stop - 1}/{size}"
+    headers["Content-Length"] = str(stop - start)
+    blocks = _read(file.path, start, stop if request.method == "GET" else start)
+    return StreamingHttpResponse(blocks, status=206 if asked else 200, headers=headers)
+
+
+async def _read(path: Path, start: int, stop: int) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would read the whole of a `FileResponse` into memory."""
+    with await asyncio.to_thread(path.open, "rb") as file:
+        file.seek(start)
+        while block := await asyncio.to_thread(file.read, min(_BLOCK_BYTES, stop - file.tell())):
+            yield block
+
+
+@require_safe
+def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: str) -> HttpResponse:
+    analyses = Analysis.objects.filter(video__in=visible_videos(request.user)).defer("segments")
+    analysis = get_object_or_404(analyses.select_related("video"), pk=analysis_id, video=video_id)
+    try:
+        jpeg = (analysis.folder / f"{name}.jpg").read_bytes()
+    except OSError:
+        raise Http404 from None
+    return HttpResponse(jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})

@@ -1,0 +1,55 @@
+"""The library page."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import QueryDict
+
+from accounts import push
+from accounts.live import LivePage
+from accounts.models import User
+from library import access
+from library.models import Collection, Job
+
+_PAGE_SIZE, _WAITING_SHOWN, _FAILED_SHOWN = 36, 4, 20
+
+
+class LibraryPage(LivePage):
+    template = "library/library.html"
+    regions = {
+        "offer": "library/parts/sample_offer.html",
+        "activity": "library/parts/activity.html",
+        "videos": "library/parts/videos.html",
+    }
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.LIBRARY]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        videos = access.visible_videos(user)
+        analysed = videos.filter(analysis__isnull=False)
+        cards = analysed.select_related("analysis", "collection").defer("analysis__segments")
+        jobs = Job.objects.filter(video__in=videos).select_related("video__collection").order_by("id")
+        waiting = jobs.filter(state=Job.State.QUEUED)
+        shown = [
+            *jobs.filter(state=Job.State.RUNNING),
+            *waiting[:_WAITING_SHOWN],
+            *jobs.filter(state=Job.State.FAILED).reverse()[:_FAILED_SHOWN],
+        ]
+        own = access.own_collections(user)
+        sample = videos.filter(is_sample=True, collection__in=own).first()
+        has_real_video = analysed.filter(is_sample=False).exists()
+        return {
+            "page": Paginator(cards.order_by("-created"), _PAGE_SIZE).get_page(query.get("page")),
+            "jobs": [(job, job.video and access.manages(user, job.video.collection)) for job in shown],
+            "more_waiting": max(waiting.count() - _WAITING_SHOWN, 0),
+            "under_way": any(job.state != Job.State.FAILED for job in shown),
+            "sample": sample,
+            "offer_removal": sample and not sample.sample_kept and has_real_video,
+            "destinations": own,
+            "private": own.filter(owner=user, audience=Collection.Audience.PRIVATE).order_by("id").first(),
+            "chunk_bytes": settings.UPLOAD_CHUNK_BYTES,
+        }

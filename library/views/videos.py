@@ -1,0 +1,56 @@
+"""What an owner does with a video."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts import push
+from accounts.answers import accepted
+from accounts.roles import SignedInRequest
+from library import intake
+from library.access import video_to_manage
+from library.forms import VideoForm
+
+
+@require_POST
+def add_sample(request: SignedInRequest) -> HttpResponse:
+    intake.add_sample(request.user)
+    return accepted()
+
+
+@require_POST
+def keep_sample(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    video = video_to_manage(request.user, video_id)
+    video.sample_kept = True
+    video.save(update_fields=["sample_kept"])
+    push.notify(push.LIBRARY)
+    return accepted()
+
+
+def edit(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    video = video_to_manage(request.user, video_id)
+    title = video.title  # a refused form writes to its instance too
+    form = VideoForm(request.POST or None, instance=video, user=request.user)
+    if not form.is_valid():
+        return render(request, "library/edit_video.html", {"form": form, "video": video, "title": title})
+    with transaction.atomic():
+        form.save()
+        if "mode" in form.changed_data:
+            intake.analyse_again(video)
+        push.notify(push.ACCESS)
+    return redirect(video)
+
+
+@require_POST
+def analyse_again(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    intake.analyse_again(video_to_manage(request.user, video_id))
+    return accepted()
+
+
+@require_POST
+def remove(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    intake.remove(video_to_manage(request.user, video_id))
+    return accepted()

@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class RankingConfig(AppConfig):
+    name = "ranking"
+
+    def ready(self) -> None:
+        import_module("ranking.training")  # connects its receiver

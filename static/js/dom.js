@@ -1,0 +1,35 @@
+// Small helpers for reading and listening to the page.
+
+export const byId = (id) => document.getElementById(id);
+
+/** The value of a `json_script` element, or null where the page has none. */
+export const readJson = (id) => JSON.parse(byId(id)?.textContent ?? "null");
+
+/** Listen on the document, so that the handler survives a redrawn region. */
+export function on(type, selector, handler) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handler(target, event);
+  });
+}
+
+/** Single-key shortcuts, except while typing or answering a dialog. */
+export function onKeys(actions) {
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    const busy = event.target.closest("input, select, textarea, dialog");
+    if (!action || busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+export function toast(text, kind = "") {
+  const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
+  byId("toasts").append(note);
+}
+
+export function timecode(seconds) {
+  const text = new Date(seconds * 1000).toISOString().slice(11, 19);
+  return text.replace(/^(00:)?0?/, "");
+}

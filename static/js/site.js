@@ -1,0 +1,51 @@
+// What every signed-in page does.
+
+import { byId, on, toast } from "./dom.js";
+import "./live.js";
+import { send } from "./outbox.js";
+
+function confirmed({ confirm, confirmLabel }) {
+  if (!confirm) return true;
+  const dialog = byId("confirm");
+  byId("confirm-text").textContent = confirm;
+  dialog.querySelector("[value=yes]").textContent = confirmLabel;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
+}
+
+const sending = new Set();
+
+async function act({ dataset }, fields) {
+  if (sending.has(dataset.send) || !(await confirmed(dataset))) return false;
+  sending.add(dataset.send);
+  const accepted = await send(dataset.send, fields);
+  sending.delete(dataset.send);
+  if (accepted && dataset.done) toast(dataset.done);
+  if (accepted && dataset.then) location.assign(dataset.then);
+  return accepted;
+}
+
+// The second half of a double click must not submit a second round.
+on("click", "button[data-send]", (button, event) => event.detail < 2 && act(button));
+
+on("submit", "form[data-send]", async (form, event) => {
+  event.preventDefault();
+  if (await act(form, Object.fromEntries(new FormData(form)))) form.closest("[popover]")?.hidePopover();
+});
+
+on("click", "[data-copy]", (button) => {
+  byId(button.dataset.copy).select();
+  // navigator.clipboard needs HTTPS, which a home network lacks.
+  if (document.execCommand("copy")) toast("Copied.");
+});
+
+on("animationend", ".toast", (note) => note.remove());
+
+on("click", "#theme", () => {
+  const root = document.documentElement;
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  document.cookie = `reelrank_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+  document.dispatchEvent(new Event("themed"));
+});

@@ -1,0 +1,39 @@
+// What the user has entered and no push has shown yet, so that a click shows at once and never flickers.
+
+import { send } from "./outbox.js";
+
+export class Unconfirmed {
+  #entries = new Map();
+
+  /** `stored` reads a row's value as last pushed; `paint` shows the current values. */
+  constructor(stored, paint) {
+    this.stored = stored;
+    this.paint = paint;
+    document.addEventListener("redrawn", () => this.#settle());
+  }
+
+  get(row) {
+    return this.#entries.has(row) ? this.#entries.get(row).value : this.stored(row);
+  }
+
+  async enter(row, value, url, fields) {
+    const entry = { value, saved: false };
+    this.#entries.set(row, entry);
+    this.paint();
+    entry.saved = await send(url, fields);
+    const drop = () => {
+      if (this.#entries.get(row) === entry) this.#entries.delete(row);
+      this.paint();
+    };
+    if (!entry.saved) return drop();
+    this.#settle();
+    setTimeout(drop, 3000); // another tab may have overruled it, and then no push will agree
+  }
+
+  #settle() {
+    for (const [row, { value, saved }] of this.#entries) {
+      if (saved && this.stored(row) === value) this.#entries.delete(row);
+    }
+    this.paint();
+  }
+}

@@ -1,0 +1,68 @@
+"""A real `reelrank serve`, on a data folder and a port of its own."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+COMMAND = str(Path(sys.executable).with_name("reelrank"))
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        self.data, self._log = Path(folder, "data"), Path(folder, "server.log")
+        self.env = {**os.environ, "REELRANK_DATA": str(self.data), "REELRANK_PORT": str(port)}
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        if self.process.poll() is None:
+            self.interrupt()
+
+    def start(self):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [COMMAND, "serve"], env=self.env, stdout=log, stderr=log, start_new_session=True
+            )
+        wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        return self
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    @property
+    def setup_link(self):
+        return wait_until(lambda: re.search(r"http\S+/join/\S+", self.log), 5)[0]
+
+    @property
+    def processes(self):
+        web = psutil.Process(self.process.pid)
+        return [web, *web.children(recursive=True)]
+
+    def run(self, *arguments):
+        return subprocess.run([COMMAND, *map(str, arguments)], env=self.env, capture_output=True, text=True)
+
+    def interrupt(self):
+        """Ctrl-C, as a terminal sends it: to every process of the group. Returns the exit status."""
+        os.killpg(self.process.pid, signal.SIGINT)
+        return self.process.wait(30)

@@ -1,0 +1,13 @@
+"""The site's settings, on a data folder that is thrown away."""
+
+import os
+import tempfile
+
+_scratch = tempfile.TemporaryDirectory(prefix="reelrank-tests-")
+for _name in [name for name in os.environ if name.startswith("REELRANK_") and name != "REELRANK_CHROMIUM"]:
+    del os.environ[_name]
+os.environ["REELRANK_DATA"] = _scratch.name
+
+from hlsite.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
