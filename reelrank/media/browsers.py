@@ -31,7 +31,13 @@ def picture_plays(stream: VideoStream, frame: av.VideoFrame, timeline: Timeline)
 def sound_plays(stream: AudioStream) -> bool:
     """Whether the sound can go into an MP4 as it is."""
     codec = stream.codec_context
-    return codec.name == "aac" and codec.profile in ("LC", "HE-AAC", "HE-AACv2") and codec.channels <= 2
+    # AAC with no configuration in the header repeats it in each packet, and may change layout midway.
+    return (
+        codec.name == "aac"
+        and codec.profile in ("LC", "HE-AAC", "HE-AACv2")
+        and codec.channels <= 2
+        and bool(codec.extradata)
+    )
 
 
 def media_type(

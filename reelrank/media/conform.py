@@ -1,0 +1,84 @@
+"""Turns any picture into what browsers show: upright, progressive, BT.709, with square pixels."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, groupby
+
+import av
+from av.filter import Graph
+from av.video.frame import PictureType
+from av.video.reformatter import ColorTrc
+
+from reelrank.media.mp4 import TIME_BASE
+from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.source import Source
+
+MAX_RATE_HZ = 60
+
+_TURNS: dict[int, list[tuple[str, str | None]]] = {
+    0: [],
+    1: [("transpose", "cclock")],
+    2: [("hflip", None), ("vflip", None)],
+    3: [("transpose", "clock")],
+}
+
+
+def conformed_frames(source: Source, width: int, height: int) -> Iterator[av.VideoFrame]:
+    """The whole video at this size, as shown, timed on the clock in `TIME_BASE`."""
+
+    def form(frame: av.VideoFrame) -> tuple[int, int, str, int]:
+        return frame.width, frame.height, frame.format.name, frame.color_trc
+
+    # A filter graph takes one form of frame, so a change midway needs a new graph.
+    for _, frames in groupby(_timed_frames(source), key=form):
+        yield from _filtered(frames, width, height, source.quarter_turns)
+
+
+def _timed_frames(source: Source) -> Iterator[av.VideoFrame]:
+    next_s = -0.002
+    with open_track(source, source.picture_track) as (stream, packets):
+        stream.codec_context.thread_type = "AUTO"
+        tick = tick_s(stream)
+        for packet in chain(packets, [None]):
+            for frame in decoded(stream, packet):
+                time_s = (frame.pts or 0) * tick
+                if time_s >= next_s:
+                    next_s = time_s + 0.75 / MAX_RATE_HZ
+                    frame.time_base, frame.pts = TIME_BASE, round(max(time_s, 0) / TIME_BASE)
+                    yield frame
+
+
+def _graph(frame: av.VideoFrame, width: int, height: int, quarter_turns: int) -> Graph:
+    if quarter_turns % 2:
+        width, height = height, width
+    scale = f"w={width}:h={height}:flags=bilinear:out_color_matrix=bt709:out_range=tv"
+    if frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):
+        scale += ":out_primaries=bt709:out_transfer=bt709:intent=perceptual"
+    steps = [
+        ("yadif", "deint=interlaced"),
+        ("scale", scale),
+        ("format", "yuv420p"),
+        *_TURNS[quarter_turns],
+        ("setsar", "1"),
+        ("settb", str(TIME_BASE)),
+        ("buffersink", None),
+    ]
+    graph = Graph()
+    entry = graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=TIME_BASE)
+    graph.link_nodes(entry, *(graph.add(name, arguments) for name, arguments in steps)).configure()
+    return graph
+
+
+def _filtered(
+    frames: Iterator[av.VideoFrame], width: int, height: int, quarter_turns: int
+) -> Iterator[av.VideoFrame]:
+    first = next(frames)
+    graph = _graph(first, width, height, quarter_turns)
+    for frame in chain([first], frames, [None]):
+        graph.vpush(frame)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                result = graph.vpull()
+                # Otherwise the encoder would copy the source's pattern of frame types.
+                result.pict_type = PictureType.NONE
+                yield result

@@ -1,0 +1,89 @@
+"""Writes MP4 files that every browser plays: H.264 and AAC, with the index first."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.audio import AudioStream
+from av.container import OutputContainer
+from av.video import VideoStream
+from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
+
+from reelrank.errors import ReelrankError
+from reelrank.media.packets import Packet
+from reelrank.media.sound import Samples
+
+KEYFRAME_GAP_S = 2
+TIME_BASE = Fraction(1, 90_000)
+_MATRIX_BT709 = 1
+
+
+@contextmanager
+def new_mp4(path: Path) -> Iterator[OutputContainer]:
+    """The file appears under its name only once it is whole."""
+    partial = path.absolute().with_name(f"{path.name}.part")
+    try:
+        with av.open(
+            f"file:{partial}", "w", "mp4", container_options={"movflags": "+faststart"}
+        ) as container:
+            yield container
+        partial.replace(path)
+    except (av.FFmpegError, OSError) as error:
+        raise ReelrankError(f"The video cannot be written: {str(error.strerror).lower()}.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def add_picture(
+    container: OutputContainer, width: int, height: int, rate_hz: Fraction, **x264: str
+) -> VideoStream:
+    """An H.264 track for frames of yuv420p in BT.709, timed in `TIME_BASE`."""
+    stream: VideoStream = container.add_stream("libx264", rate_hz, x264)
+    codec = stream.codec_context
+    codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+    codec.time_base = stream.time_base = TIME_BASE
+    codec.gop_size = max(int(KEYFRAME_GAP_S * rate_hz), 1)
+    codec.thread_type = "AUTO"
+    codec.colorspace, codec.color_range = _MATRIX_BT709, ColorRange.MPEG
+    codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+    return stream
+
+
+def add_sound(container: OutputContainer, rate_hz: int, *, stereo: bool) -> AudioStream:
+    layout, bit_rate = ("stereo", 128_000) if stereo else ("mono", 64_000)
+    return container.add_stream("aac", rate_hz, {"aac_coder": "fast"}, layout=layout, bit_rate=bit_rate)
+
+
+def encoded_picture(stream: VideoStream, frames: Iterable[av.VideoFrame]) -> Iterator[Packet]:
+    for frame in frames:
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
+
+
+def encoded_sound(stream: AudioStream, blocks: Iterable[Samples]) -> Iterator[Packet]:
+    """Blocks follow each other from time zero, each of (samples,) or (samples, channels)."""
+    at = 0
+    for block in blocks:
+        frame = av.AudioFrame.from_ndarray(
+            np.ascontiguousarray(block).reshape(1, -1), "flt", stream.layout.name
+        )
+        frame.sample_rate, frame.time_base, frame.pts = stream.rate, Fraction(1, stream.rate), at
+        at += len(block)
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
+
+
+def mux(container: OutputContainer, tracks: Iterable[Iterator[Packet]]) -> Iterator[float]:
+    """Writes the tracks side by side, and yields the time reached after each packet."""
+
+    def time_s(packet: Packet) -> float:
+        return (packet.dts or 0) * float(packet.time_base)
+
+    for packet in heapq.merge(*tracks, key=time_s):
+        reached_s = time_s(packet)
+        container.mux_one(packet)
+        yield reached_s
