@@ -23,7 +23,7 @@ def unit(sound: Floats) -> Floats:
 
 
 def amplitude(decibels: Floats | float) -> Floats:
-    return np.exp(np.asarray(decibels) * np.log(10) / 20)
+    return np.asarray(np.exp(decibels * np.log(10) / 20))
 
 
 def wander(rng: Generator, rate_hz: float, length: int = LENGTH) -> Floats:
@@ -149,6 +149,23 @@ def play(rng: Generator) -> Floats:
         ]
         sound += log_uniform(rng, 0.2, 2) * filtered(scattered(rng, grunts), vowel(rng))
     return unit(sound)
+
+
+def quick_play(rng: Generator) -> Floats:
+    """Bat and table in turn, in a hall that echoes. It is as quick as clapping, but has one source."""
+    times_s = np.cumsum(log_uniform(rng, 0.17, 0.45) * rng.uniform(0.6, 1.4, 50))
+    times_s = times_s[times_s < TIMES_S[-1]]
+    bat, table = (
+        knocks(rng, times_s[i::2], log_uniform(rng, 700, 3000), log_uniform(rng, 0.002, 0.02)) for i in (0, 1)
+    )
+    return in_room(rng, bat + rng.lognormal(0, 0.5) * table)
+
+
+def traffic(rng: Generator) -> Floats:
+    """Tyres, fans or a distant din: a broad hump where cheering lies, over a rumble that cheering lacks."""
+    hump = resonance(HZ, log_uniform(rng, 300, 1200), log_uniform(rng, 500, 1500)) ** rng.uniform(1, 2)
+    rumble = log_uniform(rng, 0.4, 4) / np.hypot(1, HZ / log_uniform(rng, 100, 400))
+    return unit(filtered(rng.normal(size=LENGTH), hump + rumble) * amplitude(wander(rng, 1)))
 
 
 def noise(rng: Generator) -> Floats:

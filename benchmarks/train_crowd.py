@@ -24,8 +24,8 @@ from reelrank.features.sound_frames import HOP, Singles
 from reelrank.features.spectrum import spectrum_of
 from reelrank.records import Floats
 
-SCENES = 8000
-STEPS = 3000
+SCENES = 14000
+STEPS = 5000
 Bank = dict[str, list[Singles]]
 
 
@@ -50,7 +50,11 @@ def source_bank(rng: Generator, data: Path) -> Bank:
     others = [sound for clip, sound in clips if not is_cheer(clip) and clip["class"] != "speech"]
 
     def murmur(rng: Generator) -> Floats:
-        return unit(np.sum([excerpt(rng, speech, 0.9, 1.15) for _ in range(rng.integers(3, 12))], axis=0))
+        """A room full of talk, which distance and raised voices rob of its bass."""
+        talk = np.sum(
+            [excerpt(rng, speech, 0.9, 1.3) for _ in range(int(synth.log_uniform(rng, 3, 20)))], axis=0
+        )
+        return synth.filtered(talk, synth.resonance(synth.HZ, synth.log_uniform(rng, 300, 1000), 1000))
 
     makers: dict[str, tuple[Callable[[Generator], Floats], int]] = {
         "recorded cheer": (lambda rng: excerpt(rng, cheers, 0.7, 1.35), 150),
@@ -59,9 +63,11 @@ def source_bank(rng: Generator, data: Path) -> Bank:
         "roar": (synth.roar, 80),
         "whistles": (synth.whistles, 30),
         "speech": (lambda rng: excerpt(rng, speech, 0.9, 1.6), 250),
-        "murmur": (murmur, 80),
+        "murmur": (murmur, 200),
         "other": (lambda rng: excerpt(rng, others), 500),
         "play": (synth.play, 200),
+        "quick play": (synth.quick_play, 100),
+        "traffic": (synth.traffic, 100),
         "noise": (synth.noise, 150),
         "chords": (synth.chords, 60),
     }
@@ -94,19 +100,21 @@ def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
         )
         return np.repeat(np.interp(TIMES_S[::64], times_s, (0, 1, 1, 0)).astype(np.float32) ** 2, 64)
 
-    rest = draw("noise", -50, -12)
+    rest = draw(rng.choice(["noise", "traffic", "murmur"]), -50, -12)
     for name, chance in (
         ("speech", 0.4),
-        ("play", 0.25),
-        ("other", 0.35),
-        ("murmur", 0.15),
+        ("play", 0.2),
+        ("other", 0.3),
+        ("murmur", 0.25),
+        ("quick play", 0.08),
+        ("traffic", 0.1),
         ("noise", 0.1),
         ("chords", 0.05),
     ):
         if rng.random() < chance:
             rest += draw(name, -10, 3) * swell()
     crowd = np.zeros(LENGTH, np.float32)
-    if rng.random() < 0.5:
+    if rng.random() < 0.45:
         kinds = ["recorded cheer", "applause", "shouting", "roar"]
         crowd += draw(rng.choice(kinds, p=(0.35, 0.3, 0.25, 0.1)), 0, 0)
         for name in (*kinds, "whistles"):

@@ -59,7 +59,7 @@ def hear_crowd(spectrum: Spectrum) -> tuple[Singles, Singles]:
 
 
 def crowd_cues(spectrum: Spectrum) -> Tensor:
-    """`CUES` by frames: the spectrum's shape, its fine texture, and the crackle of claps. None has a level."""
+    """`CUES` by frames: the spectrum's shape, its fine texture, and the crackle of claps."""
     level = _local_mean(spectrum.log_mel.logsumexp(1)[None], 31)
     shape = (spectrum.log_mel.T - level).clamp(min=-14)
     return torch.cat([shape, _texture(spectrum.power), _crackle(spectrum.samples)])

@@ -18,6 +18,9 @@ PAUSE_S = 1.5
 """A longer pause ends it."""
 
 LONGEST_S = 25.0
+EDGE_S = 0.5
+"""How far off the end of a rally may be."""
+
 CHEERED_SHARE = 0.1
 """With fewer rallies cheered, what was heard is a passing noise and not a crowd."""
 
@@ -62,7 +65,7 @@ def reactions(
     turns = list(zip(rallies, limits_s, strict=True))
     # Only a crowd goes on after the last shot. Quick hits in an echoing hall can pass for claps until then.
     cheered = sum(
-        any(cheer.end_s >= rally.end_s - FRAME_S for cheer in _answer(soundscape.cheers, rally, limit_s))
+        any(cheer.end_s >= rally.end_s - EDGE_S for cheer in _answer(soundscape.cheers, rally, limit_s))
         for rally, limit_s in turns
     )
     has_crowd = cheered >= CHEERED_SHARE * len(rallies)

@@ -37,7 +37,7 @@ def stretches(blocks: Iterable[Singles]) -> Iterator[tuple[Singles, slice]]:
     held: list[Singles] = []
     count = lead = 0
     for block in blocks:
-        held.append(np.nan_to_num(np.asarray(block, np.float32), posinf=0, neginf=0))
+        held.append(np.asarray(block, np.float32))
         count += len(block)
         while count >= (size := (lead + STRETCH_FRAMES + MARGIN_FRAMES) * HOP):
             samples = held[0] if len(held) == 1 else np.concatenate(held)

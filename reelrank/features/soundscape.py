@@ -8,7 +8,7 @@ import numpy as np
 
 from reelrank.features.cheer import find_cheers
 from reelrank.features.phrases import Phrase, find_phrases
-from reelrank.features.sound_frames import FRAME_S, HOP, Singles, stretches
+from reelrank.features.sound_frames import FRAME_S, HOP, Singles, flags_within, stretches
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Floats, Span
 
@@ -42,7 +42,8 @@ class Soundscape:
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
         """Cheering and applause, in order."""
-        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share))
+        talking = flags_within(self.phrases, len(self.energy))
+        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share, talking))
 
     @cached_property
     def phrases(self) -> tuple[Phrase, ...]:
@@ -62,8 +63,7 @@ def warm_up() -> None:
 
 
 def _describe(samples: Singles) -> Singles:
-    # A damaged floating-point track can hold values whose squares overflow.
-    samples = samples.clip(-1e3, 1e3)
+    samples = samples - samples.mean()
     energy = np.square(samples).reshape(-1, HOP).mean(1)
     if energy.max() < SILENT_ENERGY:
         return _silence(len(energy))

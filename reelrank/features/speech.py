@@ -20,7 +20,7 @@ VOICED_FIT = 0.2
 
 
 def hear_speech(spectrum: Spectrum) -> tuple[Singles, Singles, Singles]:
-    """For each frame: the probability of speech, its pitch in Hz (NaN unless voiced), and its effort in dB."""
+    """For each frame: the probability of speech, its pitch in Hz (NaN unless voiced), its effort in dB."""
     probability = speech_probability(spectrum.samples)
     pitch_hz = np.full_like(probability, np.nan)
     spoken = np.flatnonzero(probability > SPOKEN)
@@ -34,8 +34,8 @@ def speech_probability(samples: Tensor) -> Singles:
     """What silero-vad gives when called frame by frame, with each layer run once over all frames."""
     layers, memory = _silero()
     frames = nn.functional.pad(samples, (CONTEXT, 0)).unfold(0, CONTEXT + HOP, HOP)
-    # TorchScript would otherwise profile and recompile during the first calls, which takes longer than they do.
-    with torch.jit.optimized_execution(False):
+    # TorchScript would otherwise recompile during the first calls, which takes longer than they do.
+    with torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
         encoded = torch.cat([layers.encoder(layers.stft(batch)) for batch in frames.split(256)])
         states, _ = memory(encoded[..., 0])
         probability: Singles = layers.decoder.decoder(states.T[None])[0, 0].numpy()

@@ -1,0 +1,176 @@
+"""The sound features against public data, on clips, speakers and sentences held out from tuning."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from scipy.stats import spearmanr
+
+from benchmarks.report import Row, data_folder, finish, options
+from benchmarks.sound_data import is_cheer, read_sound, sound_clips, table
+from reelrank.features.audio import listen, reactions, warm_up
+from reelrank.features.excitement import calm_voices, is_excited
+from reelrank.features.pitch import track_pitch
+from reelrank.features.sound_frames import FRAME_S, HOP, Singles, flags_within, frames_of
+from reelrank.features.spectrum import spectrum_of
+from reelrank.media.sound import RATE_HZ
+from reelrank.records import Span
+
+HELD_OUT_SPEAKERS = ("08", "10", "12", "14", "16")
+MAN_AND_WOMAN = (("10", "08"), ("12", "14"), ("10", "16"))
+REFERENCE_PITCH_STEP_S = 0.015
+Clips = Sequence[tuple[dict[str, str], Singles]]
+
+
+def at_level(sound: Singles, rms: float) -> Singles:
+    return sound * np.float32(rms / sound.std())
+
+
+def with_crowd(rng: Generator, speech: Singles, cheers: Sequence[Singles]) -> Singles:
+    crowd = np.resize(cheers[int(rng.integers(len(cheers)))], len(speech))
+    return speech + at_level(crowd, float(speech.std()) * 10 ** (-10 / 20))
+
+
+def cheer_rows(rng: Generator, clips: Clips) -> Iterator[Row]:
+    """Each clip is played between two seconds of quiet, and judged second by second."""
+    truth, heard = [], []
+    for clip, sound in clips:
+        track = np.pad(at_level(sound, 0.05), 2 * RATE_HZ)
+        soundscape = listen([track + 0.0005 * rng.standard_normal(len(track), np.float32)])
+        cheering = flags_within(soundscape.cheers, len(soundscape.energy))
+        for second in range(2, 2 + len(sound) // RATE_HZ):
+            truth.append(is_cheer(clip))
+            heard.append(cheering[frames_of(Span(second, second + 1))].mean() > 0.5)
+    right = np.logical_and(truth, heard).sum()
+    f1 = 2 * right / (sum(truth) + sum(heard))
+    counts = f"{right} of {sum(truth)} s found, {sum(heard) - right} false in {len(truth) - sum(truth)} s"
+    yield Row("Cheer or applause, F1 per second", f"{f1:.3f} ({counts})", "0.90", f1 >= 0.9)
+
+
+def behind_talk_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Iterator[Row]:
+    talk = np.concatenate([at_level(sound, 0.05) for clip, sound in clips if clip["class"] == "speech"])
+    found_s = 0.0
+    for cheer in cheers:
+        track = np.pad(at_level(cheer, 0.05 * 10 ** (-4 / 20)), 6 * RATE_HZ)
+        track += talk.take(rng.integers(len(talk)) + np.arange(len(track)), mode="wrap")
+        soundscape = listen([track])
+        cheering = flags_within(soundscape.cheers, len(soundscape.energy))
+        found_s += cheering[frames_of(Span(6, 6 + len(cheer) / RATE_HZ))].sum() * FRAME_S
+    yield Row("  share found 4 dB under unbroken speech", f"{found_s * RATE_HZ / sum(map(len, cheers)):.2f}")
+
+
+def judged_rightly(utterances: Clips) -> list[bool]:
+    """Hear the utterances as one commentary, with no word of who is calm when."""
+    sounds = [np.pad(sound, (0, RATE_HZ // 2)) for _, sound in utterances]
+    soundscape = listen(sounds)
+    voices = calm_voices(soundscape.phrases, soundscape.cheers)
+    ends_s = np.cumsum([len(sound) for sound in sounds]) / RATE_HZ
+    votes_s = np.zeros(len(sounds))
+    for phrase in soundscape.phrases:
+        utterance = np.searchsorted(ends_s, (phrase.start_s + phrase.end_s) / 2)
+        votes_s[utterance] += phrase.length_s if is_excited(phrase, voices) else -phrase.length_s
+    return [
+        (vote > 0) == (row["arousal"] == "high") for vote, (row, _) in zip(votes_s, utterances, strict=True)
+    ]
+
+
+def excitement_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterator[Row]:
+    rows = [row for row in table(data / "emodb/labels.tsv") if row["arousal"] != "none"]
+    utterances = [
+        (row, with_crowd(rng, at_level(read_sound(data / "emodb" / row["file"]), 0.05), cheers))
+        for row in (rows[i] for i in rng.permutation(len(rows)))
+        if row["speaker"] in HELD_OUT_SPEAKERS
+    ]
+
+    def accuracy(booths: Sequence[Sequence[str]]) -> tuple[float, str]:
+        right = np.concatenate(
+            [judged_rightly([u for u in utterances if u[0]["speaker"] in b]) for b in booths]
+        )
+        return float(right.mean()), f"{right.mean():.3f} ({len(right)} utterances)"
+
+    alone, figure = accuracy([[speaker] for speaker in HELD_OUT_SPEAKERS])
+    yield Row("Excited or calm, crowd 10 dB below, accuracy", figure, "0.90", alone >= 0.9)
+    yield Row("  a man and a woman in turn", accuracy(MAN_AND_WOMAN)[1])
+
+
+def pitch_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterator[Row]:
+    """Every frame that the laryngograph calls voiced counts, whatever the voice detector says."""
+    names = [row["name"] for row in table(data / "fda_pitch/index.tsv") if int(row["name"][2:]) % 2 == 0]
+    for condition, target in (("clean", 0.02), ("crowd 10 dB below", 0.05)):
+        gross = []
+        for name in names:
+            sound = read_sound(data / f"fda_pitch/audio/{name}.flac")
+            sound = sound if condition == "clean" else with_crowd(rng, sound, cheers)
+            pitch_hz, _ = track_pitch(spectrum_of(np.pad(sound, (0, -len(sound) % HOP))).power)
+            true_hz = np.loadtxt(data / f"fda_pitch/f0/{name}.txt")
+            voiced = np.flatnonzero(true_hz)
+            frames = (voiced * REFERENCE_PITCH_STEP_S / FRAME_S).astype(int)
+            gross += list(np.abs(pitch_hz[frames] / true_hz[voiced] - 1) > 0.2)
+        share = float(np.mean(gross))
+        figure = f"{share:.1%} ({len(gross)} frames)"
+        yield Row(f"Pitch off by over 20%, {condition}", figure, f"under {target:.0%}", share < target)
+
+
+def match_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Iterator[Row]:
+    """Sixty points of real hits, cheers of known length and level, and commentary from 3 s after each."""
+    hits = [sound for clip, sound in clips if clip["class"] == "ball_hit"]
+    talk = [sound for clip, sound in clips if clip["subtype"] == "non_highlight"]
+    long_cheers = [sound for sound in cheers if len(sound) > 3 * RATE_HZ]
+    point_s, count = 30, 60
+    track = 0.002 * rng.standard_normal(count * point_s * RATE_HZ, np.float32)
+
+    def add(sounds: Sequence[Singles], start_s: float, longest_s: float, rms: float) -> float:
+        sound = at_level(sounds[int(rng.integers(len(sounds)))][: int(longest_s * RATE_HZ)], rms)
+        track[int(start_s * RATE_HZ) :][: len(sound)] += sound
+        return len(sound) / RATE_HZ
+
+    rallies = [Span(s, s + rng.uniform(3, 12)) for s in range(2, count * point_s, point_s)]
+    true_rms = rng.uniform(0.03, 0.15, count) * (rng.random(count) < 0.75)
+    true_s = []
+    for rally, rms in zip(rallies, true_rms, strict=True):
+        for hit_s in np.arange(rally.start_s, rally.end_s - 1, 1.2):
+            add(hits, hit_s, 1, 0.02)
+        true_s.append(add(long_cheers, rally.end_s, rng.uniform(2, 7), rms) if rms else 0)
+        add(talk, rally.end_s + 3, 10, 0.04)
+
+    def measured(gain: float) -> Singles:
+        found = reactions(listen([track * np.float32(gain)]), rallies, count * point_s)
+        return np.array([(r.ace, r.apes, r.cd, r.esd) for r in found]).T
+
+    started_s = time.process_time()
+    features = measured(1)
+    cost_ms = 1000 * (time.process_time() - started_s) / (count * point_s)
+    yield Row(
+        "Joined sound track, rank correlation of ACE with truth", f"{spearmanr(features[0], true_rms)[0]:.3f}"
+    )
+    yield Row("  of CD with truth", f"{spearmanr(features[2], true_s)[0]:.3f}")
+    steady = min(
+        spearmanr(loud, quiet)[0] for loud, quiet in zip(features, measured(10 ** (-12 / 20)), strict=True)
+    )
+    yield Row("  least of the four after 12 dB less gain", f"{steady:.3f}", "0.95", steady >= 0.95)
+    yield Row("  processor time per second of sound", f"{cost_ms:.1f} ms")
+
+
+def sound_rows(data: Path, seed: int) -> list[Row]:
+    rng = np.random.default_rng(seed)
+    clips = [(clip, read_sound(data / "sounds" / clip["file"])) for clip in sound_clips(data)["test"]]
+    cheers = [sound for clip, sound in clips if is_cheer(clip)]
+    warm_up()
+    return [
+        *cheer_rows(rng, clips),
+        *behind_talk_rows(rng, clips, cheers),
+        *excitement_rows(rng, data, cheers),
+        *pitch_rows(rng, data, cheers),
+        *match_rows(rng, clips, cheers),
+    ]
+
+
+def main() -> None:
+    args = options(__doc__).parse_args()
+    finish(sound_rows(data_folder(args), args.seed))
+
+
+if __name__ == "__main__":
+    main()

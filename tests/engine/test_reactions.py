@@ -1,0 +1,131 @@
+import math
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reelrank.features.audio import Soundscape, listen, reactions
+from reelrank.features.sound_frames import frame_count, frames_of
+from reelrank.records import Span
+
+DURATION_S = 120.0
+RALLIES = [Span(10, 20), Span(50, 55), Span(90, 100)]
+CALM_TALK = [(30, 45, 120, -14), (68, 85, 120, -14)]
+
+
+def heard(cheers=(), talk=()):
+    """A soundscape of cheers (start, end, level) and talk (start, end, pitch, effort) over a quiet court."""
+    crowd, speech, effort_db, hit_db = np.zeros((4, frame_count(DURATION_S)), np.float32)
+    pitch_hz = np.full_like(crowd, np.nan)
+    for start_s, end_s, level in cheers:
+        crowd[frames_of(Span(start_s, end_s))] = level**2
+    for start_s, end_s, pitch, effort in talk:
+        frames = frames_of(Span(start_s, end_s))
+        speech[frames], pitch_hz[frames], effort_db[frames] = 1, pitch, effort
+    energy = crowd + 0.03**2 * speech + 1e-6
+    return Soundscape(energy, np.sign(crowd), crowd / energy, hit_db, speech, pitch_hz, effort_db)
+
+
+def react(soundscape, rallies=RALLIES, **options):
+    return reactions(soundscape, rallies, DURATION_S, **options)
+
+
+def unmeasured(found):
+    return [[math.isnan(value) for value in astuple(reaction)[1:]] for reaction in found]
+
+
+def test_cheers_give_their_length_and_energy_and_no_cheer_is_zero():
+    loud, none, soft = react(heard([(20, 26, 0.2), (101, 104, 0.1)]))
+    assert (loud.cd, loud.end_s, soft.cd, soft.end_s) == pytest.approx((6, 26, 3, 104), abs=0.1)
+    assert loud.ace == pytest.approx(2 * soft.ace, rel=0.01)
+    assert (none.ace, none.cd, none.end_s) == (0, 0, 55)
+
+
+def test_a_commentator_over_the_cheer_adds_no_energy_to_it():
+    alone, talked_over, _ = react(heard([(20, 26, 0.05), (55, 61, 0.05)], [(55, 59, 120, -14)]))
+    assert talked_over.ace == pytest.approx(alone.ace, rel=0.01)
+
+
+def test_a_gasp_during_the_rally_counts_but_a_much_later_cheer_does_not():
+    first, *_ = react(heard([(14, 16, 0.1), (20, 23, 0.1), (35, 40, 0.1)]))
+    assert (first.cd, first.end_s) == pytest.approx((5, 23), abs=0.1)
+
+
+def test_a_cheer_that_runs_into_the_next_rally_stops_counting_there():
+    first, second = react(heard([(20, 30, 0.1)]), [Span(10, 20), Span(27, 40)])
+    assert (first.cd, first.end_s, second.cd) == pytest.approx((7, 27, 0), abs=0.1)
+
+
+def test_excited_speech_gives_its_pitch_and_length_and_calm_speech_the_calm_pitch():
+    talk = [*CALM_TALK, (22, 27, 200, -5), (56, 60, 125, -14)]
+    excited, calm, silent = react(heard([(20, 24, 0.1)], talk))
+    assert (excited.apes, excited.esd, excited.end_s) == pytest.approx((200, 5, 27), abs=0.1)
+    assert (calm.apes, calm.esd, calm.end_s) == (120, 0, 55)
+    assert (silent.apes, silent.esd) == (120, 0)
+
+
+def test_a_high_voice_is_not_an_excited_one():
+    talk = [(start_s, end_s, 220, -14) for start_s, end_s, *_ in [*CALM_TALK, (21, 26)]]
+    first, *_ = react(heard([(20, 24, 0.1)], talk))
+    assert (first.apes, first.esd) == (220, 0)
+
+
+def test_two_commentators_are_each_held_to_their_own_calm():
+    talk = [
+        (30, 48, 110, -14),
+        (66, 88, 200, -13),
+        (21, 25, 200, -13),
+        (56, 60, 200, -4),
+        (101, 105, 300, -6),
+    ]
+    her_calm, his_excited, her_excited = react(heard([(20, 24, 0.1)], talk))
+    assert (her_calm.esd, his_excited.esd, her_excited.esd) == pytest.approx((0, 4, 4), abs=0.1)
+
+
+def test_without_sound_nothing_is_measured():
+    found = react(listen([]))
+    assert unmeasured(found) == [[True] * 4] * 3
+    assert [reaction.end_s for reaction in found] == [20, 55, 100]
+
+
+def test_a_crowd_without_a_commentator_leaves_speech_unmeasured():
+    umpire = [(27, 28, 130, -10), (58, 59, 190, -5)]
+    assert unmeasured(react(heard([(20, 24, 0.1)], umpire))) == [[False, True, False, True]] * 3
+
+
+def test_a_broadcast_from_an_empty_arena_still_has_its_commentator():
+    assert unmeasured(react(heard(talk=CALM_TALK))) == [[True, False, True, False]] * 3
+
+
+@pytest.mark.parametrize(("mode", "chat"), [("fixed", CALM_TALK), ("broadcast", [(30, 36, 120, -14)])])
+def test_a_voice_beside_the_camera_moves_nothing(mode, chat):
+    assert repr(react(heard(talk=[*chat, (20, 23, 260, -2)]), mode=mode)) == repr(react(listen([])))
+
+
+def test_a_noise_that_stops_before_the_last_shot_is_no_crowd():
+    assert unmeasured(react(heard([(12, 17, 0.1)]))) == [[True] * 4] * 3
+
+
+def test_no_rallies_have_no_reactions():
+    assert react(heard([(20, 24, 0.1)]), []) == []
+
+
+times_s = st.lists(st.floats(0, DURATION_S), min_size=2, max_size=12, unique=True).map(sorted)
+
+
+@given(rally_s=times_s, cheer_s=times_s, shout_s=times_s)
+def test_a_reaction_stays_between_its_rally_and_the_next(rally_s, cheer_s, shout_s):
+    def pairs(times_s):
+        return list(zip(times_s[::2], times_s[1::2], strict=False))
+
+    rallies = [Span(*pair) for pair in pairs(rally_s)]
+    talk = [*CALM_TALK, *((*pair, 240, -3) for pair in pairs(shout_s))]
+    found = react(heard([(*pair, 0.1) for pair in pairs(cheer_s)], talk), rallies)
+    limits_s = [*(rally.start_s for rally in rallies[1:]), DURATION_S]
+    for rally, reaction, limit_s in zip(rallies, found, limits_s, strict=True):
+        assert rally.end_s <= reaction.end_s <= limit_s
+        assert not reaction.cd > reaction.end_s - rally.start_s + 0.1
+        assert not reaction.esd > reaction.end_s - rally.start_s + 0.1
+        assert not reaction.apes <= 0
