@@ -26,6 +26,7 @@ def dsr(tracks: Sequence[Track], span: Span) -> float:
 
     It is a rate over the time that they were followed, so losing one for a while does not lower it.
     """
+    tracks = [t for t in tracks if t.times_s[0] < span.end_s and t.times_s[-1] > span.start_s]
     seen = [(track, (track.times_s >= span.start_s) & (track.times_s <= span.end_s)) for track in tracks]
     # Ball kids and spectators move too, but less.
     seen.sort(key=lambda pair: -pair[0].stir[pair[1]].sum() * pair[0].height)

@@ -5,6 +5,7 @@ whole court. No cue holds on all footage, so each adds points, and views then co
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,10 +18,29 @@ CALM_PAN = 0.05
 """Picture heights a second. A hand-held camera that is not following anything stays under this."""
 
 _LEAST_POINTS = 4.3
-"""Of 8.75."""
-
+_LEAST_HELD_SHARE = 0.06
 _LEAST_LINES = 0.15
 _SHORTEST_SHOT_S = 1.2
+
+
+@dataclass(frozen=True)
+class _Rival:
+    shot: Shot
+    points: float
+    """Up to 8.75."""
+
+    returns: float
+    """Up to 2 more, for a calm view that the director keeps coming back to."""
+
+    @property
+    def total(self) -> float:
+        return self.points + self.returns
+
+    def stands_beside(self, best: "_Rival") -> bool:
+        if self.shot.pan > max(CALM_PAN, 3 * best.shot.pan):
+            return best.returns < 1 and best.total - self.total < 0.75
+        # On the same ground, a lesser view is a second camera. On another, it is another match.
+        return best.points - self.points < (1.5 if same_colour(self.shot.ground, best.shot.ground) else 3)
 
 
 def marking(glances: NDArray[np.void]) -> Floats:
@@ -38,8 +58,11 @@ def may_show_play(keyframes: NDArray[np.void]) -> NDArray[np.bool_]:
     points = _picture_points(keyframes)
     best = np.quantile(points, 0.93)
     moves = abs(np.diff(keyframes["layout"].astype(np.float32), axis=0)).mean(axis=1)
-    held = np.minimum(np.r_[np.inf, moves], np.r_[moves, np.inf]) < SAME_VIEW_LEVELS / 3
-    likely = (points >= best - 1) | (held & (points >= 1))
+    held = np.minimum(np.r_[np.inf, moves], np.r_[moves, np.inf]) < SAME_VIEW_LEVELS / 2
+    likely, promising = held & (points >= 1), points >= best - 1
+    # Where the best views are never held, the main camera pans, or a crop follows the ball.
+    if (likely & promising).mean() < _LEAST_HELD_SHARE:
+        likely |= promising
     return np.asarray(layout_distances(keyframes, keyframes[likely]) < SAME_VIEW_LEVELS)
 
 
@@ -48,32 +71,22 @@ def court_shots(shots: Sequence[Shot], duration_s: float) -> list[Shot]:
     rivals = _rivals(shots, duration_s)
     if not rivals:
         return []
-    best, most_points = max(rivals, key=lambda rival: rival[1])
-
-    def holds_its_own(shot: Shot, behind: float) -> bool:
-        if shot.pan > max(CALM_PAN, 3 * best.pan):
-            return behind < 1
-        # On the same ground, a lesser view is a second camera. On another, it is another match.
-        return behind < (1.5 if same_colour(shot.ground, best.ground) else 3)
-
-    known = np.concatenate(
-        [shot.glances for shot, points in rivals if holds_its_own(shot, most_points - points)]
-    )
+    best = max(rivals, key=lambda rival: rival.total)
+    known = np.concatenate([rival.shot.glances for rival in rivals if rival.stands_beside(best)])
     return [shot for shot in shots if np.median(layout_distances(shot.glances, known)) < SAME_VIEW_LEVELS]
 
 
-def _rivals(shots: Sequence[Shot], duration_s: float) -> list[tuple[Shot, float]]:
-    """The shots that could show a court, with their points. The last point is for a view that recurs."""
+def _rivals(shots: Sequence[Shot], duration_s: float) -> list[_Rival]:
     possible = [shot for shot in shots if _is_possible(shot)]
     layouts = np.array([np.median(shot.glances["layout"], axis=0) for shot in possible])
     lengths_s = np.array([shot.length_s for shot in possible])
     rivals = []
     for shot, layout in zip(possible, layouts, strict=True):
-        shown_s = lengths_s[abs(layouts - layout).mean(axis=1) < SAME_VIEW_LEVELS].sum()
-        points = _shot_points(shot) + min(shown_s / np.clip(duration_s / 2, 8, 40), 1)
-        if points >= _LEAST_POINTS:
-            rivals.append((shot, points))
-    return rivals
+        alike = abs(layouts - layout).mean(axis=1) < SAME_VIEW_LEVELS
+        dwelling = min(lengths_s[alike].sum() / np.clip(duration_s / 2, 8, 40), 1)
+        returns = 2 * float(_ramp(alike.sum(), 1, 6)) if shot.pan < CALM_PAN else 0.0
+        rivals.append(_Rival(shot, _shot_points(shot) + dwelling, returns))
+    return [rival for rival in rivals if rival.total >= _LEAST_POINTS]
 
 
 def _is_possible(shot: Shot) -> bool:

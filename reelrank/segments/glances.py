@@ -42,7 +42,7 @@ def layout_distances(glances: NDArray[np.void], others: NDArray[np.void]) -> Flo
     """From each glance to the nearest of the others, in levels of colour."""
     layouts, known = (rows["layout"].astype(np.float32) for rows in (glances, others))
     matches = cv2.BFMatcher(cv2.NORM_L1).match(layouts, known)
-    return np.array([match.distance for match in matches]) / known.shape[1]
+    return np.array([match.distance / known.shape[1] for match in matches])
 
 
 def same_colour(colours: MatLike, colour: MatLike) -> NDArray[np.bool_]:

@@ -64,7 +64,8 @@ def second_look(
     total_s = sum(span.length_s for span in spans)
 
     def pictures(span: Span) -> Iterator[tuple[float, Pixels]]:
-        for frame in frames(source, span, step_s=STEP_S, rough=True):
+        # The extra step is the next job's first, or a cut between the two would go unseen.
+        for frame in frames(source, Span(span.start_s, span.end_s + STEP_S), step_s=STEP_S, rough=True):
             crew.advance(SECOND_LOOK, STEP_S / total_s)
             yield frame.time_s, framing.picture(frame)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reelrank.records import Floats, Mode, Span
 from reelrank.segments.shots import Shot
@@ -18,7 +19,7 @@ _PLAY_SHARE = {"broadcast": 0.35, "fixed": 0.5}
 """Of the video's own brisk effort. A director has already cut most of the waiting."""
 
 _LONGEST_LULL_S = {"broadcast": 4.5, "fixed": 3.5}
-_LEAST_EFFORT = 0.1
+_LEAST_EFFORT = 0.05
 _SMOOTHING_STEPS = 7
 _SERVE_S = 1.5
 """The server swings for about this long before anyone has to run."""
@@ -33,9 +34,11 @@ def find_play(shots: Sequence[Shot], mode: Mode) -> list[Span]:
         return []
     efforts, stirs = zip(*map(_activity, shots), strict=True)
     brisk = np.quantile(np.concatenate(efforts), 0.85)
-    least = max(_LEAST_EFFORT, _PLAY_SHARE[mode] * brisk)
+    usual = _PLAY_SHARE[mode] * brisk
     rallies = []
     for shot, effort, stir in zip(shots, efforts, stirs, strict=True):
+        # An ace is the busiest moment of its shot, though nobody runs.
+        least = max(np.clip(0.6 * effort.max(), usual / 2, usual), _LEAST_EFFORT)
         busy = np.flatnonzero(effort >= least)
         lulls = np.flatnonzero(np.diff(shot.steps["time_s"][busy]) > _LONGEST_LULL_S[mode])
         for bout in np.split(busy, lulls + 1):
@@ -52,7 +55,10 @@ def end_at_cheer(rally: Span, cheers: Sequence[Span]) -> Span:
 
 
 def _activity(shot: Shot) -> tuple[Floats, Floats]:
-    """For each step, over the two busiest players: acceleration in heights/s², and `Track.stir`."""
+    """The effort and the stir of the two busiest players at each step.
+
+    Effort is mostly acceleration, in heights/s². Stir adds the strokes of someone who need not run.
+    """
     measures = np.zeros((2, 3, len(shot.steps)))
     for track in shot.tracks:
         times_s = track.times_s
@@ -64,11 +70,11 @@ def _activity(shot: Shot) -> tuple[Floats, Floats]:
         measures[:, 0, rows] = np.minimum(acceleration, 3), track.stir
         measures[:, :, rows] = np.sort(measures[:, :, rows], axis=1)
     acceleration, stir = measures[:, 1:].mean(axis=1)
-    padded = np.pad(acceleration, _SMOOTHING_STEPS // 2, "reflect")
+    padded = np.pad(acceleration + stir / 2, _SMOOTHING_STEPS // 2, "reflect")
     return np.convolve(padded, np.ones(_SMOOTHING_STEPS), "valid") / _SMOOTHING_STEPS, stir
 
 
-def _with_edges(shot: Shot, first: int, last: int, moving: Floats) -> Span:
+def _with_edges(shot: Shot, first: int, last: int, moving: NDArray[np.bool_]) -> Span:
     """Widens a bout to the serve and the last shot, and narrows it to when anyone moves at all."""
     first, last = max(first - round(_SERVE_S / STEP_S), 0), last + round(_LAST_SHOT_S / STEP_S)
     steps = shot.steps[first : last + 1][moving[first : last + 1]]

@@ -1,7 +1,6 @@
 """The second look: a stretch at five steps a second, reduced to a few numbers a step."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import cv2
 import numpy as np

@@ -1,0 +1,91 @@
+"""The labelled clips, their split, and the matches that are joined from them."""
+
+import csv
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from reelrank.records import Span
+
+OTHER_SPORTS = ("action", "non_racquet")
+
+_IN_TUNING_MATCH = (
+    "australian_open_four_rallies_replays_144p",
+    "practice_forehand_closeup_no_rally",
+    "slow_motion_closeups_no_live_rally",
+    "us_open_75s_rally_celebration_end_card",
+    "us_open_baseline_rally_13s",
+    "us_open_long_rally_applause_replay_square",
+)
+
+
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    rallies: list[Span]
+    only_play: bool
+    held_out: bool
+
+
+def clips(data: Path) -> list[Clip]:
+    """Every second file of each folder is held out, unless the joining tool uses it by default."""
+    footage = data / "footage"
+    labels = _table(footage / "rallies.tsv")
+    found = []
+    for folder in sorted({row["file"].split("/")[0] for row in labels} | set(OTHER_SPORTS)):
+        for index, path in enumerate(sorted((footage / folder).glob("*.mp4"))):
+            rows = [row for row in labels if footage / row["file"] == path]
+            rallies = [_span(row) for row in rows if row["kind"] == "rally"]
+            held_out = index % 2 == 1 and path.stem not in _IN_TUNING_MATCH
+            found.append(Clip(path, rallies, 0 < len(rallies) == len(rows), held_out))
+    return found
+
+
+def join_match(data: Path, path: Path, arguments: Sequence[object]) -> list[Span]:
+    """Writes a match with the data set's own tool, which needs ffmpeg, and returns its true rallies."""
+    tool = data.resolve().parent / "tools" / "make_match.py"
+    made = subprocess.run([sys.executable, tool, path, *map(str, arguments)], capture_output=True, text=True)
+    if made.returncode:
+        raise SystemExit(f"{tool} could not join a match:\n{made.stderr}")
+    return [_span(row) for row in _table(path.with_suffix(".tsv"))]
+
+
+@dataclass(frozen=True)
+class Tally:
+    right: int = 0
+    found: int = 0
+    true: int = 0
+
+    @classmethod
+    def of(cls, found: Sequence[Span], true: Sequence[Span]) -> "Tally":
+        """Neither list overlaps itself, so at an overlap above a half no span can match twice."""
+        return cls(
+            sum(any(overlap(one, other) > 0.5 for one in found) for other in true), len(found), len(true)
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.right + other.right, self.found + other.found, self.true + other.true)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(self.found + self.true, 1)
+
+    def __str__(self) -> str:
+        return f"{self.f1:.2f} ({self.right} of {self.true}, {self.found - self.right} false)"
+
+
+def overlap(one: Span, other: Span) -> float:
+    """Intersection over union."""
+    shared_s = max(min(one.end_s, other.end_s) - max(one.start_s, other.start_s), 0.0)
+    return shared_s / (one.length_s + other.length_s - shared_s)
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def _span(row: dict[str, str]) -> Span:
+    return Span(float(row["start_s"]), float(row["end_s"]))

@@ -1,0 +1,128 @@
+"""Rally F1 at an overlap of 0.5, on real clips and joined matches, beside two baselines."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import reelrank
+from benchmarks.footage import OTHER_SPORTS, Clip, Tally, clips, join_match
+from benchmarks.report import Row, data_folder, finish, options
+from reelrank.media.decode import frames
+from reelrank.media.probe import probe
+from reelrank.records import Span
+from reelrank.segments.glances import dominant_colour, same_colour
+
+TARGET_F1 = 0.95
+
+NOT_BROADCAST = (
+    "amateur_doubles_hall_phone",
+    "amateur_first_person_phone",
+    "amateur_outdoor_low_camera",
+    "indoor_coaching_edit_low_camera",
+    "practice_court_level_4s",
+    "roland_garros_courtside_phone_portrait",
+)
+"""Those that the data set's manifest describes as filmed by amateurs or for coaching."""
+
+HELD_OUT_COURTS = (
+    "badminton/jakarta_singles_with_audio_10s.mp4",
+    "badminton/singles_rally_00011_8s.mp4",
+    "padel/pro_blue_court_rally_13s.mp4",
+    "pickleball/ppa_doubles_rally_6s.mp4",
+    "tennis_court/monte_carlo_clay_6s.mp4",
+    "tennis_court/paris_indoor_rally_13s.mp4",
+)
+HELD_OUT_BETWEEN = (
+    "squash/slow_motion_front_wall_view.mp4",
+    "table_tennis/classic_test_sequence_zoom_and_cut.mp4",
+    "tennis_court/empty_clay_court_aerial_no_rally.mp4",
+    "tennis_cuts/indoor_coaching_edit_low_camera.mp4",
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    ours: Tally
+    whole_clip: Tally
+    colour: Tally
+
+
+def by_dominant_colour(path: Path) -> list[Span]:
+    """The paper's method: a rally is two seconds or more in which the video's commonest colour prevails."""
+    step_s = 0.5
+    seen = [dominant_colour(frame.colour(90)) for frame in frames(probe(path), step_s=step_s, rough=True)]
+    colours, shares = map(np.array, zip(*seen, strict=True))
+    court = max((same_colour(colours, colour) & (shares >= 0.4) for colour in colours), key=np.count_nonzero)
+    edges_s = step_s * np.flatnonzero(np.diff(np.r_[False, court, False])).reshape(-1, 2)
+    return [Span(start_s, end_s) for start_s, end_s in edges_s if end_s - start_s >= 2]
+
+
+def measure(path: Path, true: Sequence[Span]) -> Result:
+    analysis = reelrank.analyse(path)
+    methods = (analysis.segments, [Span(0, analysis.duration_s)], by_dominant_colour(path))
+    result = Result(*(Tally.of(found, true) for found in methods))
+    if not result.ours.right == result.ours.found == result.ours.true:
+        found = ", ".join(f"{span.start_s:.1f}-{span.end_s:.1f}" for span in analysis.segments)
+        print(f"{path.name}: {result.ours}, found [{found}]", file=sys.stderr)
+    return result
+
+
+def f1_row(name: str, results: Sequence[Result], *, has_target: bool = False) -> Row:
+    ours = sum((result.ours for result in results), Tally())
+    whole_clip = sum((result.whole_clip for result in results), Tally())
+    colour = sum((result.colour for result in results), Tally())
+    figure = f"{ours}; whole clip {whole_clip.f1:.2f}; dominant colour {colour.f1:.2f}"
+    return Row(name, figure, str(TARGET_F1), ours.f1 >= TARGET_F1) if has_target else Row(name, figure)
+
+
+def kind(clip: Clip) -> str:
+    if clip.path.parent.name in OTHER_SPORTS:
+        return "Other sports"
+    if clip.path.parent.name == "fixed_camera" or clip.path.stem in NOT_BROADCAST:
+        return "Amateur and fixed"
+    return "Broadcast"
+
+
+def clip_rows(split: str, chosen: Sequence[Clip]) -> list[Row]:
+    measured = [(clip, measure(clip.path, clip.rallies)) for clip in chosen]
+    broadcast = [result for clip, result in measured if kind(clip) == "Broadcast"]
+    mixed = [result for clip, result in measured if kind(clip) == "Broadcast" and not clip.only_play]
+    amateur = [result for clip, result in measured if kind(clip) == "Amateur and fixed"]
+    others = [result for clip, result in measured if kind(clip) == "Other sports"]
+    false = f"{sum(r.ours.found for r in others)}; dominant colour {sum(r.colour.found for r in others)}"
+    return [
+        f1_row(f"{split}: {len(broadcast)} broadcast clips", broadcast, has_target=True),
+        f1_row(f"{split}: the {len(mixed)} of those that are not all play", mixed),
+        f1_row(f"{split}: {len(amateur)} amateur and fixed-camera clips", amateur),
+        Row(f"{split}: rallies in {len(others)} clips of other sports", false),
+    ]
+
+
+def match_row(split: str, data: Path, arguments: Sequence[object]) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "match.mp4")
+        true = join_match(data, path, ["--minutes", 10, "--block-minutes", 10, "--height", 360, *arguments])
+        return f1_row(f"{split}: a joined match", [measure(path, true)], has_target=True)
+
+
+def main() -> None:
+    args = options(__doc__).parse_args()
+    data = data_folder(args)
+    labelled = clips(data)
+    held_out_files = ["--court", *HELD_OUT_COURTS, "--between", *HELD_OUT_BETWEEN]
+    finish(
+        [
+            *clip_rows("Tuning", [clip for clip in labelled if not clip.held_out]),
+            match_row("Tuning", data, ["--seed", args.seed]),
+            *clip_rows("Held out", [clip for clip in labelled if clip.held_out]),
+            match_row("Held out", data, ["--seed", args.seed, *held_out_files]),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()
