@@ -6,7 +6,6 @@ from itertools import chain, groupby
 
 import av
 from av.filter import Graph
-from av.video.frame import PictureType
 from av.video.reformatter import ColorTrc
 
 from reelrank.media.mp4 import TIME_BASE
@@ -78,7 +77,4 @@ def _filtered(
         graph.vpush(frame)
         with suppress(av.BlockingIOError, av.EOFError):
             while True:
-                result = graph.vpull()
-                # Otherwise the encoder would copy the source's pattern of frame types.
-                result.pict_type = PictureType.NONE
-                yield result
+                yield graph.vpull()

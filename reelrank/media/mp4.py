@@ -11,6 +11,7 @@ import numpy as np
 from av.audio import AudioStream
 from av.container import OutputContainer
 from av.video import VideoStream
+from av.video.frame import PictureType
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
 from reelrank.errors import ReelrankError
@@ -19,6 +20,9 @@ from reelrank.media.sound import Samples
 
 KEYFRAME_GAP_S = 2
 TIME_BASE = Fraction(1, 90_000)
+_FRAME_S = 0.09
+"""A keyframe is due this early, so that the next frame is not too late."""
+
 _MATRIX_BT709 = 1
 
 
@@ -42,11 +46,10 @@ def add_picture(
     container: OutputContainer, width: int, height: int, rate_hz: Fraction, **x264: str
 ) -> VideoStream:
     """An H.264 track for frames of yuv420p in BT.709, timed in `TIME_BASE`."""
-    stream: VideoStream = container.add_stream("libx264", rate_hz, x264)
+    stream: VideoStream = container.add_stream("libx264", rate_hz, {"forced-idr": "1", **x264})
     codec = stream.codec_context
     codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
     codec.time_base = stream.time_base = TIME_BASE
-    codec.gop_size = max(int(KEYFRAME_GAP_S * rate_hz), 1)
     codec.thread_type = "AUTO"
     codec.colorspace, codec.color_range = _MATRIX_BT709, ColorRange.MPEG
     codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
@@ -59,7 +62,13 @@ def add_sound(container: OutputContainer, rate_hz: int, *, stereo: bool) -> Audi
 
 
 def encoded_picture(stream: VideoStream, frames: Iterable[av.VideoFrame]) -> Iterator[Packet]:
+    """Keyframes are placed by time, since a count of frames means little at a variable rate."""
+    keyframe_s = 0.0
     for frame in frames:
+        due = frame.time >= keyframe_s + KEYFRAME_GAP_S - _FRAME_S
+        # A decoded frame still carries its old type, which the encoder would obey.
+        frame.pict_type = PictureType.I if due else PictureType.NONE
+        keyframe_s = frame.time if due else keyframe_s
         yield from stream.encode(frame)
     yield from stream.encode(None)
 
