@@ -9,7 +9,7 @@ from av.video import VideoStream
 
 from reelrank.media.opening import demuxer, read_head
 from reelrank.media.source import Timeline
-from reelrank.media.tracks import moving_pictures
+from reelrank.media.tracks import lacks_display_order, moving_pictures
 
 CLOCK_TOLERANCE_S = 0.05
 """How far a browser's time may lie from the clock: about a frame."""
@@ -25,6 +25,7 @@ def picture_plays(stream: VideoStream, frame: av.VideoFrame, timeline: Timeline)
         and stream.codec_context.profile in ("Baseline", "Constrained Baseline", "Main", "High")
         and _plain(frame)
         and not timeline.spliced
+        and not lacks_display_order(stream)
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
+from typing import TypeAlias
 
 import av
 from av.filter import Graph
@@ -11,10 +12,15 @@ from av.video.reformatter import ColorTrc
 from reelrank.media.mp4 import TIME_BASE
 from reelrank.media.packets import decoded, open_track, tick_s
 from reelrank.media.source import Source
+from reelrank.media.tracks import lacks_display_order
 
 MAX_RATE_HZ = 60
 
-_TURNS: dict[int, list[tuple[str, str | None]]] = {
+_Step: TypeAlias = tuple[str, str | None]
+"""A filter's name and arguments."""
+
+_MATRIX_UNSTATED = 2
+_TURNS: dict[int, list[_Step]] = {
     0: [],
     1: [("transpose", "cclock")],
     2: [("hflip", None), ("vflip", None)],
@@ -37,9 +43,14 @@ def _timed_frames(source: Source) -> Iterator[av.VideoFrame]:
     next_s = -0.002
     with open_track(source, source.picture_track) as (stream, packets):
         stream.codec_context.thread_type = "AUTO"
-        tick = tick_s(stream)
+        tick, by_output = tick_s(stream), lacks_display_order(stream)
+        delay: int | None = None
         for packet in chain(packets, [None]):
             for frame in decoded(stream, packet):
+                if by_output and frame.dts is not None:
+                    # The time at which the decoder lets a frame out is in order, and late by a constant.
+                    delay = frame.dts if delay is None else delay
+                    frame.pts = frame.dts - delay
                 time_s = (frame.pts or 0) * tick
                 if time_s >= next_s:
                     next_s = time_s + 0.75 / MAX_RATE_HZ
@@ -50,12 +61,9 @@ def _timed_frames(source: Source) -> Iterator[av.VideoFrame]:
 def _graph(frame: av.VideoFrame, width: int, height: int, quarter_turns: int) -> Graph:
     if quarter_turns % 2:
         width, height = height, width
-    scale = f"w={width}:h={height}:flags=bilinear:out_color_matrix=bt709:out_range=tv"
-    if frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):
-        scale += ":out_primaries=bt709:out_transfer=bt709:intent=perceptual"
     steps = [
         ("yadif", "deint=interlaced"),
-        ("scale", scale),
+        *_to_bt709(frame, f"w={width}:h={height}:flags=bilinear:out_range=tv"),
         ("format", "yuv420p"),
         *_TURNS[quarter_turns],
         ("setsar", "1"),
@@ -66,6 +74,18 @@ def _graph(frame: av.VideoFrame, width: int, height: int, quarter_turns: int) ->
     entry = graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=TIME_BASE)
     graph.link_nodes(entry, *(graph.add(name, arguments) for name, arguments in steps)).configure()
     return graph
+
+
+def _to_bt709(frame: av.VideoFrame, scaling: str) -> list[_Step]:
+    if frame.color_trc == ColorTrc.ARIB_STD_B67:
+        # HLG's curve is made to pass for SDR, so only its wide gamut needs converting.
+        return [("scale", scaling), ("colorspace", "iall=bt2020:all=bt709:format=yuv420p")]
+    if frame.color_trc == ColorTrc.SMPTE2084:
+        scaling += ":out_primaries=bt709:out_transfer=bt709:intent=perceptual"
+    if frame.colorspace == _MATRIX_UNSTATED and frame.height >= 720:
+        # Players assume this of HD, where the scaler would assume BT.601.
+        scaling += ":in_color_matrix=bt709"
+    return [("scale", f"{scaling}:out_color_matrix=bt709")]
 
 
 def _filtered(

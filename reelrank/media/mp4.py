@@ -20,7 +20,7 @@ from reelrank.media.sound import Samples
 
 KEYFRAME_GAP_S = 2
 TIME_BASE = Fraction(1, 90_000)
-_FRAME_S = 0.09
+_EARLY_S = 0.11
 """A keyframe is due this early, so that the next frame is not too late."""
 
 _MATRIX_BT709 = 1
@@ -65,7 +65,7 @@ def encoded_picture(stream: VideoStream, frames: Iterable[av.VideoFrame]) -> Ite
     """Keyframes are placed by time, since a count of frames means little at a variable rate."""
     keyframe_s = 0.0
     for frame in frames:
-        due = frame.time >= keyframe_s + KEYFRAME_GAP_S - _FRAME_S
+        due = frame.time >= keyframe_s + KEYFRAME_GAP_S - _EARLY_S
         # A decoded frame still carries its old type, which the encoder would obey.
         frame.pict_type = PictureType.I if due else PictureType.NONE
         keyframe_s = frame.time if due else keyframe_s

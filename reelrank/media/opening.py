@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
-from av.container import InputContainer
+from av.container import Container, InputContainer
 
 from reelrank.errors import UnusableVideo
 
@@ -78,6 +78,6 @@ def open_video(path: Path) -> Iterator[InputContainer]:
         yield container
 
 
-def demuxer(container: InputContainer) -> str:
+def demuxer(container: Container) -> str:
     """The container's name in `DEMUXERS`."""
     return container.format.name.split(",")[0]

@@ -8,7 +8,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.video import VideoStream
 
-from reelrank.media.opening import open_video
+from reelrank.media.opening import demuxer, open_video
 from reelrank.media.packets import decoded, stored_packets
 
 _STILL = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -26,6 +26,11 @@ def moving_pictures(container: InputContainer) -> list[VideoStream]:
 
     moving = (stream for stream in container.streams.video if not stream.disposition & _STILL)
     return sorted(moving, key=pixels, reverse=True)
+
+
+def lacks_display_order(stream: VideoStream) -> bool:
+    """AVI times its frames in the order of storage, which with B-frames is not the order of display."""
+    return demuxer(stream.container) == "avi" and stream.codec_context.has_b_frames
 
 
 def choose_sound(path: Path, container: InputContainer) -> int | None:

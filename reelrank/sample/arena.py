@@ -111,7 +111,7 @@ def _net(scene: _Scene) -> None:
         (0.3 - _POST_M, -0.7, 0),
     )
     veil.face(INK, *top, (_POST_M, 0, 0), (-_POST_M, 0, 0))
-    scene.canvas.image[:] = 0.68 * scene.canvas.image + 0.32 * veil.canvas.image + 0.5
+    scene.canvas.fade_to(veil.canvas.image, 0.32)
     for x, y, z in top:
         scene.rod(mixed(COURT, INK, 0.6), (x, y, 0), (x, y, z), 0.005)
     scene.face(WHITE, *top, *((x, y, z - 0.06) for x, y, z in reversed(top)))

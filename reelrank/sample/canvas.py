@@ -45,6 +45,9 @@ class Canvas:
         share = 1 / self.scale
         return np.asarray(cv2.resize(self.image, None, fx=share, fy=share, interpolation=cv2.INTER_AREA))
 
+    def fade_to(self, other: Image, share: float) -> None:
+        cv2.addWeighted(self.image, 1 - share, other, share, 0, self.image)
+
     def polygon(self, corners: Iterable[XY], colour: Colour) -> None:
         points = np.array([self._fixed(corner) for corner in corners], np.int32)
         cv2.fillPoly(self.image, [points], colour, cv2.LINE_AA, _SHIFT)
@@ -88,7 +91,8 @@ class Canvas:
         cv2.putText(self.image, words, corner, _FONT, size, colour, pen, cv2.LINE_AA)
 
     def _fixed(self, point: XY) -> tuple[int, int]:
-        return self._length(point[0] - self.origin[0]), self._length(point[1] - self.origin[1])
+        unit = self.scale << _SHIFT
+        return int((point[0] - self.origin[0]) * unit), int((point[1] - self.origin[1]) * unit)
 
     def _length(self, units: float) -> int:
         return round(units * (self.scale << _SHIFT))

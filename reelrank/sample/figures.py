@@ -38,7 +38,7 @@ def _shadow(image: Image, centre: XY, radii: XY) -> None:
     with _patch(image, centre, (radii[0] + 3, radii[1] + 3)) as canvas:
         lit = canvas.image.copy()
         canvas.oval(centre, radii, INK)
-        cv2.addWeighted(lit, 0.68, canvas.image, 0.32, 0, canvas.image)
+        canvas.fade_to(lit, 0.68)
 
 
 def draw_play(image: Image, camera: Camera, rally: Rally, kits: tuple[Kit, Kit], time_s: float) -> None:
@@ -59,7 +59,7 @@ def _ball(image: Image, camera: Camera, ball: Point3, earlier: Point3) -> None:
     with _patch(image, (x, y), (abs(tail[0] - x) + 12, abs(tail[1] - y) + 12)) as canvas:
         clear = canvas.image.copy()
         canvas.line((x, y), tail, 1.3 * radius, BALL)
-        cv2.addWeighted(clear, 0.7, canvas.image, 0.3, 0, canvas.image)
+        canvas.fade_to(clear, 0.7)
         canvas.disc((x, y), radius, BALL)
 
 

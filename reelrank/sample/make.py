@@ -38,7 +38,7 @@ def make_sample(
 
     with mp4.new_mp4(Path(path)) as container:
         picture_track = mp4.add_picture(
-            container, WIDTH, HEIGHT, Fraction(picture.RATE_HZ), preset="ultrafast", crf="23"
+            container, WIDTH, HEIGHT, Fraction(picture.RATE_HZ), preset="ultrafast", crf="24"
         )
         picture_track.codec_context.colorspace = _MATRIX_BT601
         sound_track = mp4.add_sound(container, voice.RATE_HZ, stereo=False)

@@ -16,7 +16,7 @@ from reelrank.sample.figures import draw_play
 from reelrank.sample.palette import PLAYERS, Kit
 from reelrank.sample.script import REPLAY_SPEED, Point, Shot
 
-RATE_HZ = 25
+RATE_HZ = 20
 
 View: TypeAlias = Callable[[float], Image]
 """Takes the seconds since the shot began."""

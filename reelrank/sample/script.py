@@ -51,15 +51,15 @@ def _traits(rng: np.random.Generator, rallies: int) -> Floats:
     each trait over its whole range, however few the rallies.
     """
     quality = rng.normal(size=(rallies, 1))
-    quality[np.argsort(-quality[:, 0])[: max(rallies // 8, 1)]] += 2
+    quality[np.argsort(-quality[:, 0])[: max(rallies // 8, 1)]] += 4
     subspaces = rng.normal(size=(rallies, 3))[:, [2, 0, 1, 2, 1, 2]]
-    raw = 0.5 * quality + 0.8 * subspaces + 0.45 * rng.normal(size=(rallies, 6))
+    raw = 0.3 * quality + 0.8 * subspaces + 0.55 * rng.normal(size=(rallies, 6))
     return np.asarray((raw.argsort(axis=0).argsort(axis=0) + 0.5) / rallies, np.float64)
 
 
 def _point(rng: np.random.Generator, start_s: float, score: Score, traits: Floats, *, replay: bool) -> Point:
     length, movement, loudness, cheering, pitch, praise = map(float, traits)
-    strokes = round(2 + 4 * length + 10 * length**4)
+    strokes = round(2.3 + 3.5 * length + 10 * length**4)
     rally = play_rally(
         rng, strokes, movement, -1 if score.server == score.near_player else 1, score.from_right
     )

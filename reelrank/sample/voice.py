@@ -41,8 +41,13 @@ def speak(rng: np.random.Generator, length_s: float, pitch_hz: float, effort: fl
     source = np.where(opened < 1, 2 * opened - 3 * opened**2, 0.0) + rng.normal(0, 0.02, len(times_s))
 
     hertz, frames_s, spectrum = stft(source * track(1), RATE_HZ, nperseg=_WINDOW, noverlap=_WINDOW - _HOP)
-    formants = [track(4, frames_s) * (1 + 0.15 * effort), track(5, frames_s), track(6, frames_s)]
-    for formant_hz, bandwidth_hz in zip([*formants, *_HIGH_FORMANTS_HZ], _BANDWIDTHS_HZ, strict=True):
+    formants: list[Floats | float] = [
+        track(4, frames_s) * (1 + 0.15 * effort),
+        track(5, frames_s),
+        track(6, frames_s),
+        *_HIGH_FORMANTS_HZ,
+    ]
+    for formant_hz, bandwidth_hz in zip(formants, _BANDWIDTHS_HZ, strict=True):
         spectrum *= formant_hz**2 / (formant_hz**2 - hertz[:, None] ** 2 + 1j * bandwidth_hz * hertz[:, None])
     voiced = istft(spectrum, RATE_HZ, nperseg=_WINDOW, noverlap=_WINDOW - _HOP)[1][: len(times_s)]
 
