@@ -138,9 +138,8 @@ def _wanted_times_s(source: Source, span: Span, step_s: float) -> Floats:
     times_s = times_s[first:last]
     if not step_s or not len(times_s):
         return times_s
-    steps = np.arange(
-        np.ceil((span.start_s - _SAME_TIME_S) / step_s), min(span.end_s, source.duration_s) / step_s
-    )
+    end_s = min(span.end_s, source.timeline.frame_times_s[-1] + _SAME_TIME_S)
+    steps = np.arange(np.ceil((span.start_s - _SAME_TIME_S) / step_s), end_s / step_s)
     midpoints_s = (times_s[:-1] + times_s[1:]) / 2
     return times_s[np.unique(np.searchsorted(midpoints_s, steps * step_s - _SAME_TIME_S))]
 

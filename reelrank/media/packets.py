@@ -9,7 +9,7 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Discard, Stream
 
-from reelrank.media.clock import Clock
+from reelrank.media.clock import INTERLEAVE_S, Clock
 from reelrank.media.opening import demuxer, open_video
 from reelrank.media.source import Source
 
@@ -32,7 +32,8 @@ def stored_packets(container: InputContainer, stream: Stream) -> Iterator[tuple[
         other.discard = Discard.default if other.index == stream.index else Discard.all
     position = 0
     # A cut-off file ends in an error, and is used up to there.
-    with suppress(av.FFmpegError):
+    # PyAV ends in an IndexError when a transport stream has gained a track on the way.
+    with suppress(av.FFmpegError, IndexError):
         for packet in container.demux(stream):
             ticks = packet.dts if packet.pts is None else packet.pts
             position = packet.pos or position
@@ -80,11 +81,13 @@ def _clocked(container: InputContainer, stream: Stream, clock: Clock) -> Iterato
     previous: int | None = None
     shift = 0
     for packet, ticks, position in stored_packets(container, stream):
-        order = ticks if packet.dts is None else packet.dts
         # Tracks reach a jump at different bytes, so each keeps its run until its own timestamps jump.
-        if previous is None or abs(order - previous) * tick > JUMP_S:
-            shift = round(clock.run_of(ticks * tick, position).shift_s / tick)
-        previous = order
+        if previous is None or abs(ticks - previous) * tick > JUMP_S:
+            run = clock.run_of(ticks * tick, position)
+            if previous is not None and run.distance_s(ticks * tick) > INTERLEAVE_S:
+                continue  # A damaged timestamp, which no run holds.
+            shift = round(run.shift_s / tick)
+        previous = ticks
         packet.pts = ticks + shift
         if packet.dts is not None:
             packet.dts += shift

@@ -71,7 +71,7 @@ def _copy_picture(source: Source, container: OutputContainer, inputs: ExitStack)
 def _encode_picture(source: Source, container: OutputContainer) -> Iterator[Packet]:
     short, long = sorted((source.width, source.height))
     scale = min(LONG_SIDE / long, SHORT_SIDE / short, 1.0)
-    width, height = (2 * round(side * scale / 2) for side in (source.width, source.height))
+    width, height = (round(side * scale) // 2 * 2 for side in (source.width, source.height))
     rate_hz = min(ceil(len(source.timeline.frame_times_s) / source.duration_s), MAX_RATE_HZ)
     stream = mp4.add_picture(container, width, height, Fraction(rate_hz), preset="superfast", crf="23")
     return mp4.encoded_picture(stream, conformed_frames(source, width, height))

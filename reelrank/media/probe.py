@@ -10,6 +10,7 @@ from av.video import VideoStream
 from reelrank.errors import UnusableVideo
 from reelrank.media import browsers
 from reelrank.media.opening import NOT_VIDEO, PICTURE, SOUND, open_video
+from reelrank.media.packets import tick_s
 from reelrank.media.source import Source
 from reelrank.media.timeline import read_timeline
 from reelrank.media.tracks import choose_sound, first_frame, moving_pictures
@@ -38,7 +39,7 @@ def probe(path: str | PathLike[str]) -> Source:
 
         sound_track = choose_sound(path, container)
         sound: AudioStream | None = next((s for s in container.streams.audio if s.index == sound_track), None)
-        timeline = read_timeline(path, picture.index, sound_track, frame.pts)
+        timeline = read_timeline(path, picture.index, sound_track, frame.pts * tick_s(picture))
         if timeline.clock.duration_s <= 0:
             raise UnusableVideo(SOUND if sound else PICTURE)
         if timeline.clock.duration_s > MAX_HOURS * 3600:

@@ -1,7 +1,10 @@
 """Builds a file's clock and frame index in one pass over its packets, without decoding."""
 
 from array import array
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,79 +15,83 @@ from reelrank.media.packets import JUMP_S, STREAM_DEMUXERS, stored_packets, tick
 from reelrank.media.source import Timeline
 from reelrank.records import Floats
 
+Rows: TypeAlias = NDArray[np.void]
+"""One row per packet: when it is shown and decoded, where it lies, its size, and its flags."""
+
 LONGEST_STILL_S = 10.0
 """In an indexed file, a frame may stay this long in silence before the gap counts as a jump."""
 
-_NEARBY = 100
-"""Frames either side of a gap, among which its sound is stored."""
+_COLUMNS = np.dtype(
+    [(name, np.float64) for name in ("shown_s", "decoded_s", "position", "bytes", "key", "hidden")]
+)
+_NEARBY_FRAMES = 100
+_REORDERED_FRAMES = 16
 
-_ROW = np.dtype([(name, np.int64) for name in ("ticks", "order", "position", "bytes", "key", "hidden")])
 
-
-def read_timeline(path: Path, picture_track: int, sound_track: int | None, first_ticks: int) -> Timeline:
-    """`first_ticks` is the timestamp of the first frame that the decoder presents."""
-    rows, tick, name = _read_rows(path, picture_track)
-    first = int(np.argmax(rows["ticks"] == first_ticks))
-    spliced = _spliced(rows)
-    rows = rows[first:][rows["hidden"][first:] == 0]
-
-    longest_gap_s = JUMP_S if name in STREAM_DEMUXERS else LONGEST_STILL_S
-    runs = np.split(rows, _jumps(path, sound_track, rows["order"] * tick, rows["position"], longest_gap_s))
+def read_timeline(path: Path, picture_track: int, sound_track: int | None, first_s: float) -> Timeline:
+    """`first_s` is the timestamp of the first frame that the decoder presents."""
+    stored, name = _read_rows(path, picture_track)
+    rows = stored[np.argmin(np.abs(stored["shown_s"] - first_s) > 1e-6) :]
     # Frames that lead an open group of pictures refer to one that the file does not hold.
-    runs[0] = runs[0][runs[0]["ticks"] >= runs[0]["ticks"][0]]
-    positions = [int(run["position"][0]) for run in runs]
-    runs = [np.sort(run, order="ticks") for run in runs]
-    stamps_s = [run["ticks"] * tick for run in runs]
+    leading = (np.arange(len(rows)) <= _REORDERED_FRAMES) & (rows["shown_s"] < rows["shown_s"][0])
+    rows = rows[~leading & (rows["hidden"] == 0)]
+
+    @cache
+    def sound() -> Rows:
+        return stored[:0] if sound_track is None else _read_rows(path, sound_track)[0]
+
+    runs = _runs(rows, JUMP_S if name in STREAM_DEMUXERS else LONGEST_STILL_S, sound)
     clock = Clock.joining(
-        (float(stamps[0]), _length_s(stamps), position)
-        for stamps, position in zip(stamps_s, positions, strict=True)
+        (float(run["shown_s"][0]), _length_s(run["shown_s"]), int(run["position"].min())) for run in runs
+    )
+    rows = np.concatenate(runs)
+    times_s = rows["shown_s"] + np.repeat([run.shift_s for run in clock.runs], list(map(len, runs)))
+    keys = rows["key"] == 1
+    return Timeline(
+        clock=clock,
+        frame_times_s=times_s,
+        frame_bytes=rows["bytes"].astype(np.int64),
+        keyframe_times_s=times_s[keys],
+        keyframe_positions=rows["position"][keys].astype(np.int64),
+        spliced=_spliced(stored),
     )
 
-    times_s = np.concatenate([stamps + run.shift_s for stamps, run in zip(stamps_s, clock.runs, strict=True)])
-    rows = np.concatenate(runs)
-    keys = rows["key"] == 1
-    return Timeline(clock, times_s, rows["bytes"].copy(), times_s[keys], rows["position"][keys], spliced)
 
-
-def _read_rows(path: Path, track: int) -> tuple[NDArray[np.void], float, str]:
-    values = array("q")
+def _read_rows(path: Path, track: int) -> tuple[Rows, str]:
+    values = array("d")
     with open_video(path) as container:
         stream = container.streams[track]
+        tick = tick_s(stream)
         for packet, ticks, position in stored_packets(container, stream):
-            order = ticks if packet.dts is None else packet.dts
-            values.extend((ticks, order, position, packet.size, packet.is_keyframe, packet.is_discard))
-        return np.frombuffer(values, _ROW), tick_s(stream), demuxer(container)
+            times_s = ticks * tick, (ticks if packet.dts is None else packet.dts) * tick
+            values.extend((*times_s, position, packet.size, packet.is_keyframe, packet.is_discard))
+        return np.frombuffer(values, _COLUMNS), demuxer(container)
 
 
-def _spliced(rows: NDArray[np.void]) -> bool:
+def _runs(rows: Rows, longest_gap_s: float, sound: Callable[[], Rows]) -> list[Rows]:
+    """Splits the frames where their timestamps jump, and sorts each part into the order of display."""
+    runs: list[Rows] = []
+    for rising in np.split(rows, np.flatnonzero(np.diff(rows["decoded_s"]) < -JUMP_S) + 1):
+        shown = rising[np.argsort(rising["shown_s"])]
+        gaps = np.flatnonzero(np.diff(shown["shown_s"]) > longest_gap_s)
+        runs += np.split(shown, [gap + 1 for gap in gaps if not _plays_through(sound(), shown, int(gap))])
+    # A frame that stands alone has a damaged timestamp.
+    return [run for run in runs if len(run) > 1] or runs[:1]
+
+
+def _plays_through(sound: Rows, frames: Rows, gap: int) -> bool:
+    """Whether sound fills the gap after a frame. The picture then stands still, and time does not jump."""
+    # Only sound stored nearby counts: elsewhere, another run may use the same timestamps.
+    nearby = frames["position"][max(gap - _NEARBY_FRAMES, 0) : gap + _NEARBY_FRAMES]
+    sound_s = sound["shown_s"][(sound["position"] >= nearby.min()) & (sound["position"] <= nearby.max())]
+    start_s, end_s = frames["shown_s"][gap : gap + 2]
+    return bool(np.diff([start_s, *sound_s[(sound_s > start_s) & (sound_s < end_s)], end_s]).max() <= JUMP_S)
+
+
+def _spliced(rows: Rows) -> bool:
     """Whether hidden frames lie anywhere but at the two ends, where they only trim."""
     shown = np.flatnonzero(rows["hidden"] == 0)
-    hidden = np.flatnonzero(rows["hidden"])
-    reordering = 16
-    return bool(((hidden > shown[0] + reordering) & (hidden < shown[-1] - reordering)).any())
-
-
-def _jumps(
-    path: Path, sound_track: int | None, order_s: Floats, positions: NDArray[np.int64], longest_gap_s: float
-) -> list[int]:
-    """The rows that open a new run. A gap in the picture is no jump while the sound plays through it."""
-    steps_s = np.diff(order_s)
-    jumps = np.flatnonzero((steps_s < -JUMP_S) | (steps_s > longest_gap_s))
-    if sound_track is None or not (steps_s[jumps] > 0).any():
-        return [int(row) + 1 for row in jumps]
-
-    sound, tick, _ = _read_rows(path, sound_track)
-    sound_s = sound["ticks"] * tick
-
-    def sound_plays_through(row: int) -> bool:
-        # Only sound stored nearby counts: elsewhere, another run may use the same timestamps.
-        first, last = positions[max(row - _NEARBY, 0)], positions[min(row + _NEARBY, len(positions) - 1)]
-        nearby_s = sound_s[(sound["position"] >= first) & (sound["position"] <= last)]
-        within_s = nearby_s[(nearby_s > order_s[row]) & (nearby_s < order_s[row + 1])]
-        silences_s = np.diff(np.concatenate([order_s[row : row + 1], within_s, order_s[row + 1 : row + 2]]))
-        return bool(0 < silences_s.max() <= JUMP_S)
-
-    return [int(row) + 1 for row in jumps if not sound_plays_through(int(row))]
+    return bool(rows["hidden"][shown[0] + _REORDERED_FRAMES : max(shown[-1] - _REORDERED_FRAMES, 0)].any())
 
 
 def _length_s(stamps_s: Floats) -> float:

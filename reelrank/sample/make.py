@@ -10,6 +10,7 @@ import av
 import cv2
 import numpy as np
 
+from reelrank.errors import BadInput
 from reelrank.media import mp4
 from reelrank.records import Progress
 from reelrank.sample import picture, voice
@@ -29,7 +30,7 @@ def make_sample(
 ) -> SampleTruth:
     """Writes a synthetic broadcast as an MP4 that browsers play. The same seed gives the same match."""
     if rallies < 1:
-        raise ValueError(f"a match needs at least one rally, not {rallies}")
+        raise BadInput(f"A match needs at least one rally, not {rallies}.")
     script_rng, picture_rng, sound_rng = np.random.default_rng(seed).spawn(3)
     points = write_script(script_rng, rallies)
     duration_s = ceil(points[-1].shots[-1].end_s * picture.RATE_HZ) / picture.RATE_HZ

@@ -1,0 +1,36 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+from reelrank import Span
+from reelrank.media.decode import frames, keyframes
+from reelrank.media.probe import probe
+from tests.engine.media.clips import shown_s, write_clip
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return probe(write_clip(tmp_path_factory.mktemp("frames") / "match.mp4"))
+
+
+def test_stretches_decoded_in_parallel_hold_every_frame_once(source):
+    def shown(span):
+        return [shown_s(frame.grey(45)) for frame in frames(source, span)]
+
+    with ThreadPoolExecutor(3) as pool:
+        stretches = list(pool.map(shown, [Span(0, 1.5), Span(1.5, 4), Span(4, 99)]))
+    assert np.concatenate(stretches) == pytest.approx(np.arange(150) / 25)
+
+
+def test_a_span_past_the_end_holds_nothing(source):
+    assert [*frames(source, Span(7, 9)), *keyframes(source, Span(7, 9))] == []
+
+
+def test_a_thumbnail_fits_640_pixels_and_stands_upright(tmp_path):
+    portrait = probe(write_clip(tmp_path / "phone.mp4", size=(720, 1280), turns=1, span_s=(0, 0.2)))
+    jpeg = next(keyframes(portrait)).jpeg()
+    grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
+    assert grey.shape == (640, 360)
+    assert shown_s(grey) == 0
