@@ -22,7 +22,7 @@ class Motion:
     """The 2 by 3 map that carries a still point of the earlier frame to its pixel in the later."""
 
     pan_px: float
-    """How far the camera's motion carries the corners of the picture, on average."""
+    """How far the camera's motion carries the corners of the picture; infinite if it cannot be followed."""
 
     changed: MatLike
     """255 where the later frame differs from the earlier once the camera's motion is taken out."""
@@ -46,10 +46,13 @@ class MotionMeter:
     def advance(self, picture: MatLike) -> Motion:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         half = cv2.pyrDown(grey)
-        camera = _camera(self._half, half)
+        found = _camera(self._half, half)
+        camera = np.eye(2, 3) if found is None else found
         pan_px = float(_travel_px(camera, self._corners).mean())
         changed = self._changed(picture, grey, camera, pan_px)
-        motion = Motion(camera, pan_px, changed, self._spread_px(half, camera, changed))
+        motion = Motion(
+            camera, np.inf if found is None else pan_px, changed, self._spread_px(half, camera, changed)
+        )
         self._picture, self._grey, self._half = picture, grey, half
         return motion
 
@@ -92,7 +95,7 @@ def _follow(source: MatLike, target: MatLike, points: MatLike) -> MatLike:
     )[0]
 
 
-def _camera(half_before: MatLike, half_after: MatLike) -> Floats:
+def _camera(half_before: MatLike, half_after: MatLike) -> Floats | None:
     """The pan, zoom and roll that most corners agree on; players and score graphics are the outliers."""
     corners = cv2.goodFeaturesToTrack(half_before, 48, 0.01, 9)
     if corners is None or len(corners) < _FEWEST_CORNERS:
@@ -103,5 +106,5 @@ def _camera(half_before: MatLike, half_after: MatLike) -> Floats:
     )
     # Across a cut, a few corners always agree by chance.
     if camera is None or agree.sum() < _FEWEST_CORNERS or not 0.6 < np.linalg.det(camera[:, :2]) < 1.6:
-        return np.eye(2, 3)
+        return None
     return np.asarray(camera, np.float64)

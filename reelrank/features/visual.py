@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.features.tracks import Track
-from reelrank.records import Span
+from reelrank.records import Floats, Span
 
-_TURN_HEIGHTS = 0.25
+_TURN_HEIGHTS = 0.3
 """A player who goes back by less than this share of their height has only swayed or swung."""
 
+_WHOLE_BODY_STIR = 0.2
 _PLAYERS = 2
 
 
@@ -33,23 +34,27 @@ def dsr(tracks: Sequence[Track], span: Span) -> float:
     turns, followed_s = 0, 0.0
     for track, within in seen:
         if within.sum() > 1 and followed_s < 0.85 * _PLAYERS * span.length_s:
-            turns += _turns(track.path[within])
+            turns += _turns(_stance(track.path[within].real, track.stir[within]))
             followed_s += float(np.ptp(track.times_s[within]))
     return _PLAYERS * turns / max(followed_s, span.length_s) if followed_s else math.nan
 
 
-def _turns(path: NDArray[np.complex128]) -> int:
-    """How often the runner gives up ground that they have gained along their heading."""
-    origin, *places = np.convolve(np.pad(path, 1, "edge"), [0.25, 0.5, 0.25], "valid").tolist()
-    furthest, turns = origin, 0
+def _stance(places: Floats, stir: Floats) -> Floats:
+    """A swinging arm moves the patch of change but not the player, so a small patch counts for little."""
+    stance = places.copy()
+    trusts = np.minimum(stir / _WHOLE_BODY_STIR, 1) ** 2
+    for index in range(1, len(stance)):
+        stance[index] = stance[index - 1] + trusts[index] * (places[index] - stance[index - 1])
+    return stance
+
+
+def _turns(across: Floats) -> int:
+    """How often a runner turns from left to right or back."""
+    furthest, *places = np.convolve(np.pad(across, 1, "edge"), [0.25, 0.5, 0.25], "valid").tolist()
+    heading, runs = 0.0, 0
     for place in places:
-        heading = furthest - origin
-        if abs(heading) < _TURN_HEIGHTS:
-            furthest = place
-            continue
-        gained = ((place - furthest) * heading.conjugate()).real / abs(heading)
-        if gained >= 0:
+        if (place - furthest) * heading > 0:
             furthest = place
         elif abs(place - furthest) >= _TURN_HEIGHTS:
-            origin, furthest, turns = furthest, place, turns + 1
-    return turns
+            heading, furthest, runs = place - furthest, place, runs + 1
+    return max(runs - 1, 0)

@@ -19,8 +19,13 @@ CALM_PAN = 0.05
 
 _LEAST_POINTS = 4.3
 _LEAST_HELD_SHARE = 0.06
-_LEAST_LINES = 0.15
+_LEAST_ACROSS = 0.45
+"""A net, a baseline or a table: about a third of the width of a wide picture."""
+
+_LEAST_ALONG = 0.1
 _SHORTEST_SHOT_S = 1.2
+_ESTABLISHED_S = 4.0
+"""A view that is shown for less is no yardstick for the others."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +37,16 @@ class _Rival:
     returns: float
     """Up to 2 more, for a calm view that the director keeps coming back to."""
 
+    shown_s: float
+    """The length of all the shots with this view."""
+
     @property
     def total(self) -> float:
         return self.points + self.returns
 
     def stands_beside(self, best: "_Rival") -> bool:
+        if best.shown_s < _ESTABLISHED_S:
+            return True
         if self.shot.pan > max(CALM_PAN, 3 * best.shot.pan):
             return best.returns < 1 and best.total - self.total < 0.75
         # On the same ground, a lesser view is a second camera. On another, it is another match.
@@ -83,15 +93,17 @@ def _rivals(shots: Sequence[Shot], duration_s: float) -> list[_Rival]:
     rivals = []
     for shot, layout in zip(possible, layouts, strict=True):
         alike = abs(layouts - layout).mean(axis=1) < SAME_VIEW_LEVELS
-        dwelling = min(lengths_s[alike].sum() / np.clip(duration_s / 2, 8, 40), 1)
+        shown_s = lengths_s[alike].sum()
+        dwelling = min(shown_s / np.clip(duration_s / 2, 8, 40), 1)
         returns = 2 * float(_ramp(alike.sum(), 1, 6)) if shot.pan < CALM_PAN else 0.0
-        rivals.append(_Rival(shot, _shot_points(shot) + dwelling, returns))
+        rivals.append(_Rival(shot, _shot_points(shot) + dwelling, returns, shown_s))
     return [rival for rival in rivals if rival.total >= _LEAST_POINTS]
 
 
 def _is_possible(shot: Shot) -> bool:
-    lines = min(np.median(shot.glances["across"]), np.median(shot.glances["along"]))
-    return bool(shot.length_s >= _SHORTEST_SHOT_S and lines > _LEAST_LINES and shot.tracks)
+    across, along = np.median(shot.glances["across"]), np.median(shot.glances["along"])
+    marked = across > _LEAST_ACROSS and along > _LEAST_ALONG
+    return bool(marked and shot.length_s >= _SHORTEST_SHOT_S and shot.tracks)
 
 
 def _picture_points(glances: NDArray[np.void]) -> Floats:

@@ -18,6 +18,9 @@ SHORTEST_RALLY_S = 1.2
 _PLAY_SHARE = {"broadcast": 0.35, "fixed": 0.5}
 """Of the video's own brisk effort. A director has already cut most of the waiting."""
 
+_LULL_SHARE = {"broadcast": 0.5, "fixed": 1.0}
+"""Of the effort that starts a rally: this much keeps it going."""
+
 _LONGEST_LULL_S = {"broadcast": 4.5, "fixed": 3.5}
 _LEAST_EFFORT = 0.05
 _SMOOTHING_STEPS = 7
@@ -39,11 +42,12 @@ def find_play(shots: Sequence[Shot], mode: Mode) -> list[Span]:
     for shot, effort, stir in zip(shots, efforts, stirs, strict=True):
         # An ace is the busiest moment of its shot, though nobody runs.
         least = max(np.clip(0.6 * effort.max(), usual / 2, usual), _LEAST_EFFORT)
-        busy = np.flatnonzero(effort >= least)
-        lulls = np.flatnonzero(np.diff(shot.steps["time_s"][busy]) > _LONGEST_LULL_S[mode])
-        for bout in np.split(busy, lulls + 1):
-            if len(bout) > 2:
-                rallies.append(_with_edges(shot, bout[0], bout[-1], stir >= _LEAST_STIR))
+        alive = np.flatnonzero(effort >= _LULL_SHARE[mode] * least)
+        lulls = np.flatnonzero(np.diff(shot.steps["time_s"][alive]) > _LONGEST_LULL_S[mode])
+        for bout in np.split(alive, lulls + 1):
+            busy = bout[effort[bout] >= least]
+            if len(busy) > 2:
+                rallies.append(_with_edges(shot, busy[0], busy[-1], stir >= _LEAST_STIR))
     return [rally for rally in rallies if rally.length_s >= SHORTEST_RALLY_S]
 
 

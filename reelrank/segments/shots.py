@@ -14,7 +14,7 @@ from reelrank.segments.steps import STEP_S
 
 _NEARBY_STEPS = 7
 _FLASH_S = 0.5
-_BUSY_SHARE = 0.15
+_BUSY_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ class Shot(Span):
     @cached_property
     def pan(self) -> float:
         """How fast the camera moves, in picture heights a second, leaving out its briskest third."""
-        # A camera that moves too fast to be measured leaves much of the picture changed.
-        pans = np.where(self.steps["changed_share"] > _BUSY_SHARE, 1.0, self.steps["pan"])
+        # Score graphics can hold the measure at zero, but then much of the picture changes.
+        pans = np.where(self.steps["changed_share"] > _BUSY_SHARE, 1.0, self.steps["pan"].clip(max=1))
         return float(np.quantile(pans, 2 / 3))
 
     @cached_property
