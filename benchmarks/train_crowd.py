@@ -13,7 +13,7 @@ from safetensors.torch import save_file
 from scipy.ndimage import uniform_filter1d
 from scipy.signal import resample
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
 from benchmarks import sound_synthesis as synth
 from benchmarks.report import data_folder, options
@@ -62,7 +62,7 @@ def source_bank(rng: Generator, data: Path) -> Bank:
         "shouting": (synth.shouting, 120),
         "roar": (synth.roar, 80),
         "whistles": (synth.whistles, 30),
-        "speech": (lambda rng: excerpt(rng, speech, 0.9, 1.6), 250),
+        "speech": (lambda rng: excerpt(rng, speech, 0.9, 1.7), 400),
         "murmur": (murmur, 200),
         "other": (lambda rng: excerpt(rng, others), 500),
         "play": (synth.play, 200),
@@ -84,8 +84,8 @@ def source_bank(rng: Generator, data: Path) -> Bank:
     return bank
 
 
-def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
-    """The cues of five seconds of mixed sound, and for each frame the crowd's share of the energy."""
+def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Tensor]:
+    """The cues of five seconds of mixed sound, and what the network should say of each frame."""
 
     def draw(name: str, low_db: float, high_db: float) -> Singles:
         sound = np.roll(bank[name][rng.integers(len(bank[name]))], rng.integers(LENGTH))
@@ -102,7 +102,6 @@ def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
 
     rest = draw(rng.choice(["noise", "traffic", "murmur"]), -50, -12)
     for name, chance in (
-        ("speech", 0.4),
         ("play", 0.2),
         ("other", 0.3),
         ("murmur", 0.25),
@@ -113,6 +112,7 @@ def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
     ):
         if rng.random() < chance:
             rest += draw(name, -10, 3) * swell()
+    voice = draw("speech", -10, 20) * swell() * (rng.random() < 0.45)
     crowd = np.zeros(LENGTH, np.float32)
     if rng.random() < 0.45:
         kinds = ["recorded cheer", "applause", "shouting", "roar"]
@@ -122,20 +122,30 @@ def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Singles]:
                 crowd += draw(name, -18, -2)
         crowd *= swell() * np.float32(amplitude(rng.uniform(-12, 15)))
 
-    ours, theirs = (uniform_filter1d((part.reshape(-1, HOP) ** 2).mean(1), 15) for part in (crowd, rest))
-    return crowd_cues(spectrum_of(crowd + rest)), np.clip(ours / (ours + theirs + 1e-12), 0, 1)
+    cheering, spoken, other = (
+        uniform_filter1d(np.square(part, dtype=float).reshape(-1, HOP).mean(1), 15).clip(min=1e-12)
+        for part in (crowd, voice, rest)
+    )
+    # A crowd counts from about 8 dB under other sounds, and from 21 dB under a voice, which has gaps.
+    audible = (cheering / (cheering + other + spoken / 20) - 0.05) / 0.2
+    targets = np.array([audible.clip(0, 1), cheering / (cheering + other + spoken)], np.float32)
+    return crowd_cues(spectrum_of(crowd + voice + rest)), torch.from_numpy(targets)
 
 
-def fit(cues: Tensor, shares: Tensor) -> CrowdNetwork:
-    # A crowd counts as cheering from about 8 dB under everything else, as it is beneath a commentator.
-    targets = torch.stack([((shares - 0.05) / 0.2).clamp(0, 1), shares], dim=1)
+def loss(logits: Tensor, targets: Tensor) -> Tensor:
+    # Cross-entropy hardly tells a share of 1% from one of 5%, which is the crowd's level behind a voice.
+    misjudged = (logsigmoid(logits[:, 1]) - targets[:, 1].log()).abs() * targets[:, 0]
+    return binary_cross_entropy_with_logits(logits, targets) + 0.1 * misjudged.mean()
+
+
+def fit(cues: Tensor, targets: Tensor) -> CrowdNetwork:
     network = CrowdNetwork()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=STEPS)
     for _ in range(STEPS):
         batch = torch.randint(len(cues), (32,))
         optimiser.zero_grad()
-        binary_cross_entropy_with_logits(network(cues[batch]), targets[batch]).backward()
+        loss(network(cues[batch]), targets[batch]).backward()
         optimiser.step()
         schedule.step()
     return network
@@ -147,8 +157,8 @@ def main() -> None:
     torch.manual_seed(args.seed)
     rng = np.random.default_rng(args.seed)
     bank = source_bank(rng, data_folder(args))
-    cues, shares = zip(*(scene(rng, bank) for _ in range(SCENES)), strict=True)
-    save_file(fit(torch.stack(cues), torch.from_numpy(np.stack(shares))).state_dict(), WEIGHTS)
+    cues, targets = zip(*(scene(rng, bank) for _ in range(SCENES)), strict=True)
+    save_file(fit(torch.stack(cues), torch.stack(targets)).state_dict(), WEIGHTS)
     print(f"Wrote {WEIGHTS}")
 
 

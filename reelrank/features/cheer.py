@@ -6,18 +6,20 @@ from reelrank.features.sound_frames import Flags, Singles, frame_count, frames_o
 from reelrank.records import Span
 
 LIKELY = 0.7
-LIKELY_BEHIND_TALK = 0.35
-TAKEN_OVER_SHARE = 0.7
-"""The crowd's part of the energy, over a second, from which it is a cheer whoever is talking."""
-
+LIKELY_BEHIND_TALK = 0.6
 RISE_DB = 6.0
 """A cheer stands this far above the quiet moments around it. A stadium's steady din does not."""
 
-SWELL_DB = 7.0
-"""Behind commentary, a cheer peaks this far above what is usually heard between the words."""
-
 FADED_DB = 24.0
-"""A cheer is over when it has fallen this far from its peak."""
+FADED_BEHIND_TALK_DB = 12.0
+"""A cheer is over when it has fallen this far from its peak. A voice hides its tail sooner."""
+
+TAKEN_OVER_SHARE = 0.8
+TAKEN_OVER_SHARE_WITH_TALK = 0.65
+"""The crowd's part of the energy, over a second, from which a cheer needs no other proof."""
+
+SWELL_DB = 11.0
+"""Failing that, it must peak this far above what is usually heard between a commentator's words."""
 
 AROUND_S = 45.0
 BRIDGE_S = 0.5
@@ -35,22 +37,21 @@ def find_cheers(probability: Singles, energy: Singles, crowd_share: Singles, tal
         frames, around = frames_of(span), energy[_around(span)]
         # Digital silence, as under an end card, says nothing about the venue.
         quiet = np.quantile(around[around >= energy[frames].max() * _ratio(-60)], 0.05)
-        least = max(quiet * _ratio(RISE_DB), crowd[frames].max() * _ratio(-FADED_DB))
-        cheering[frames] = crowd[frames] > least
+        faded = np.where(talking[frames], _ratio(-FADED_BEHIND_TALK_DB), _ratio(-FADED_DB))
+        cheering[frames] = crowd[frames] > np.maximum(quiet * _ratio(RISE_DB), faded * crowd[frames].max())
 
     held_share, held_crowd = _smoothed(crowd_share, 1), _smoothed(crowd, 1)
 
-    def takes_over(span: Span) -> bool:
-        return bool(held_share[frames_of(span)].max() > TAKEN_OVER_SHARE)
+    def is_cheer(span: Span) -> bool:
+        frames, around = frames_of(span), _around(span)
+        share = held_share[frames].max()
+        if talking[frames].mean() < 0.25:
+            return bool(share > TAKEN_OVER_SHARE)
+        between_words = np.quantile(energy[around][talking[around]], 0.03)
+        swells = held_crowd[frames].max() > between_words * _ratio(SWELL_DB)
+        return bool(share > TAKEN_OVER_SHARE_WITH_TALK or swells)
 
-    def swells_behind_talk(span: Span) -> bool:
-        if talking[frames_of(span)].mean() < 0.5:
-            return False
-        between_words = np.quantile(energy[_around(span)][talking[_around(span)]], 0.1)
-        return bool(held_crowd[frames_of(span)].max() > between_words * _ratio(SWELL_DB))
-
-    spans = spans_where(cheering, bridge_s=BRIDGE_S, shortest_s=SHORTEST_S)
-    return [span for span in spans if takes_over(span) or swells_behind_talk(span)]
+    return list(filter(is_cheer, spans_where(cheering, bridge_s=BRIDGE_S, shortest_s=SHORTEST_S)))
 
 
 def _around(span: Span) -> slice:
