@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+import reelrank
+from benchmarks.footage import Tally, clips
+from tests.engine.drawn import BLUE, CLAY, GRASS, blank, close_up, court, rally, write
+
+
+def edges(spans):
+    return np.array([(span.start_s, span.end_s) for span in spans])
+
+
+@pytest.fixture
+def check(tmp_path):
+    def check(scenes, *, within_s=0.5, **form):
+        true = write(tmp_path / "clip.mp4", scenes, **form)
+        analysis = reelrank.analyse(tmp_path / "clip.mp4")
+        assert edges(analysis.segments) == pytest.approx(edges(true), abs=within_s)
+        return analysis
+
+    return check
+
+
+@pytest.mark.parametrize("ground", [BLUE, CLAY, GRASS])
+def test_a_close_up_on_the_courts_own_colour_is_no_rally(check, ground):
+    analysis = check([close_up(3, ground), rally(6, ground), close_up(4, ground)])
+    assert analysis.mode == "broadcast"
+
+
+def test_the_wait_before_the_serve_and_after_the_point_is_trimmed(check):
+    check([close_up(2), court(4), rally(5 / 0.7), court(3), close_up(2)])
+
+
+def test_a_court_on_which_nobody_plays_is_no_rally(check):
+    check([rally(6), close_up(3), court(6), close_up(3), court(6, walk=True)])
+
+
+def test_a_compilation_keeps_the_rallies_of_every_court(check):
+    check([rally(5, BLUE), rally(4, CLAY), close_up(3), rally(5, GRASS)])
+
+
+def test_a_flash_does_not_split_a_rally(tmp_path):
+    write(tmp_path / "clip.mp4", [rally(5.7), blank(0.2), rally(5), close_up(2)])
+    assert edges(reelrank.analyse(tmp_path / "clip.mp4").segments) == pytest.approx(
+        np.array([[0, 10.9]]), abs=0.5
+    )
+
+
+@pytest.mark.parametrize(
+    "form",
+    [{"size": (256, 144)}, {"size": (360, 204), "bars": (0, 218)}, {"bars": (200, 60)}, {"rate_hz": 10}],
+)
+def test_the_form_of_the_picture_does_not_matter(check, form):
+    check([close_up(2), rally(5), close_up(2)], **form)
+
+
+@pytest.mark.parametrize("keyframe_s", [0.04, 2, 8])
+def test_a_long_video_loses_no_short_rally_between_keyframes(check, keyframe_s):
+    scenes = [rally(7), close_up(13.1), rally(2.1), close_up(17.8), rally(9), close_up(8), rally(6)]
+    check(scenes, size=(320, 180), rate_hz=15, keyframe_s=keyframe_s)
+
+
+def test_a_fixed_camera_is_split_by_what_the_players_do(check):
+    point = [rally(7 / 0.7), court(8, walk=True), court(4)]
+    analysis = check([court(3), *point * 6], within_s=2.5, size=(320, 180), rate_hz=10)
+    assert analysis.mode == "fixed"
+
+
+def test_general_mode_gives_even_pieces_that_respect_cuts(tmp_path):
+    write(tmp_path / "clip.mp4", [close_up(9), rally(3, CLAY)])
+    analysis = reelrank.analyse(tmp_path / "clip.mp4", mode="general")
+    assert analysis.mode == "general"
+    assert edges(analysis.segments) == pytest.approx(np.array([[0, 4.5], [4.5, 9], [9, 12]]), abs=0.2)
+    assert np.isfinite(analysis.features[:, 0]).all()
+
+
+def test_real_broadcasts_with_cuts_give_their_rallies_and_nothing_else(data):
+    chosen = [clip for clip in clips(data) if clip.path.parent.name == "tennis_cuts" and not clip.held_out]
+    for clip in chosen:
+        assert Tally.of(reelrank.analyse(clip.path).segments, clip.rallies).f1 == 1, clip.path.name
+    assert chosen
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "padel/promo_montage_no_rally_portrait",
+        "squash/slow_motion_front_wall_view",
+        "table_tennis/slow_motion_closeups_no_live_rally",
+        "tennis_court/empty_clay_court_aerial_no_rally",
+        "tennis_court/practice_forehand_closeup_no_rally",
+    ],
+)
+def test_real_racquet_footage_without_live_play_gives_no_rally(data, name):
+    assert reelrank.analyse(data / "footage" / f"{name}.mp4").segments == ()
