@@ -63,7 +63,8 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         try:
             while True:
                 self._stale.clear()
-                regions = await database_sync_to_async(self._draw)()
+                # In a thread of its own, so that one slow page does not hold up every socket.
+                regions = await database_sync_to_async(self._draw, thread_sensitive=False)()
                 if news := {name: html for name, html in regions.items() if html != sent.get(name)}:
                     await self.send_json(news)
                 sent = regions

@@ -44,6 +44,7 @@ def path_chart(rounds: Sequence[PastRound]) -> dict[str, Any]:
             x=list(range(len(rounds) + 1)),
             y=[1 / len(SUBSPACES), *(each.weights[name] for each in rounds if each.weights)],
             mode="lines+markers",
+            cliponaxis=False,
             hovertemplate="%{y:.0%}",
         )
         for name in SUBSPACES
@@ -51,8 +52,13 @@ def path_chart(rounds: Sequence[PastRound]) -> dict[str, Any]:
     return _figure(
         lines,
         hovermode="x unified",
-        legend={"orientation": "h", "y": 1.12, "x": 0},
-        xaxis={**_AXIS, "title": "Round", "showgrid": False, "dtick": max(1, len(rounds) // 8)},
+        showlegend=False,
+        xaxis={
+            **_AXIS,
+            "title": {"text": "Round", "font_size": 13},
+            "showgrid": False,
+            "dtick": max(1, len(rounds) // 8),
+        },
         yaxis={**_SHARES, "rangemode": "tozero"},
     )
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from accounts import push
 from accounts.models import User
 from feedback.models import Entry
 from library.models import Analysis
+from reelrank.records import Floats
 from reelrank.spans import covering_row
 
 
@@ -20,17 +19,16 @@ def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
         push.notify(push.user_topic(user.pk))
 
 
-def since_reset(user_id: int) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(user=user_id)
-    last_reset = entries.filter(kind=Entry.Kind.RESET).values_list("id", flat=True).last()
-    return entries.filter(id__gt=last_reset or 0)
+def last_reset_id(user_id: int) -> int:
+    """Marks, plays and rounds count only after this entry."""
+    return Entry.objects.filter(user=user_id, kind=Entry.Kind.RESET).values_list("id", flat=True).last() or 0
 
 
 @dataclass
 class Sheet:
     """One viewer's entries on one video, as they fall on its current rallies."""
 
-    analysis: Analysis
+    spans_s: Floats
     marks: dict[int, bool | None] = field(default_factory=dict)
     """The mark that stands on each row. It stays from round to round."""
 
@@ -53,12 +51,12 @@ class Sheet:
 
     def rows(self, spans_s: Iterable[Any]) -> list[int]:
         """The rows that these spans fall on. A span that falls on none waits unused."""
-        found = (covering_row(self.analysis.spans_s, *span) for span in spans_s)
+        found = (covering_row(self.spans_s, *span) for span in spans_s)
         return [row for row in dict.fromkeys(found) if row is not None]
 
 
 def sheet_of(user: User, analysis: Analysis) -> Sheet:
-    sheet = Sheet(analysis)
-    for entry in since_reset(user.pk).filter(video=analysis.video_id):
+    sheet = Sheet(analysis.spans_s)
+    for entry in Entry.objects.filter(user=user, video=analysis.video_id, id__gt=last_reset_id(user.pk)):
         sheet.read(entry)
     return sheet

@@ -17,8 +17,8 @@ from feedback.models import Entry
 from feedback.ranked import rank_for
 from library.access import video_to_see
 from library.forms import EnteredForm, SpanForm
+from library.models import Video
 from library.player import analysis_of
-from reelrank.errors import BadInput
 
 Columns: TypeAlias = dict[str, Any]
 
@@ -32,15 +32,13 @@ def appends(kind: str, form_class: type[EnteredForm]) -> Callable[[Callable[...,
         @transaction.atomic
         def view(request: SignedInRequest, **route: Any) -> HttpResponse:
             video = {"video": video_to_see(request.user, route["video_id"])} if route else {}
+            if video and not analysis_of(video["video"]):
+                return refusal("This video has no rallies yet.")
             form = form_class(request.POST)
             if not form.is_valid():
                 return refusal(form)
             client_id = form.cleaned_data.pop("client_id")
-            try:
-                values = columns(request.user, **video, **form.cleaned_data)
-            except BadInput as error:
-                return refusal(str(error))
-            log.append(request.user, client_id, kind, **values)
+            log.append(request.user, client_id, kind, **columns(request.user, **video, **form.cleaned_data))
             return accepted()
 
         return view
@@ -59,10 +57,9 @@ def play(user: User, **span: Any) -> Columns:
 
 
 @appends(Entry.Kind.ROUND, EnteredForm)
-def end_round(user: User, video: Any) -> Columns:
+def end_round(user: User, video: Video) -> Columns:
     """The list is kept with the round, so that RA stays what the viewer saw under any later model."""
-    if not (analysis := analysis_of(video)):
-        raise BadInput("This video has no rallies yet.")
+    analysis = video.analysis
     ranked = rank_for(user, analysis)
     lists = {"passing": ranked.passing, "next_best": ranked.next_best}
     return {"video": video, "value": {name: analysis.spans_s[rows].tolist() for name, rows in lists.items()}}

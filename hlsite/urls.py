@@ -12,7 +12,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("healthz", healthz, name="healthz"),
     path("", include("accounts.urls")),
     path("", include("library.urls")),
     path("", include("ranking.urls")),

@@ -23,7 +23,8 @@ def visible_videos(user: User) -> QuerySet[Video]:
 
 def video_to_see(user: User, video_id: UUID) -> Video:
     """A video that the user may not see is as absent as one that does not exist."""
-    return get_object_or_404(visible_videos(user).select_related("collection", "analysis"), pk=video_id)
+    videos = visible_videos(user).select_related("collection", "analysis")
+    return get_object_or_404(videos, pk=video_id)
 
 
 def manages(user: User, collection: Collection) -> bool:

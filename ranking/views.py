@@ -63,7 +63,9 @@ class TrainingPage(LivePage):
         analyses = Analysis.objects.filter(video__in=visible_videos(user), count__gt=0).select_related(
             "video"
         )
-        page = Paginator(analyses.order_by("-video__created"), 20).get_page(query.get("page"))
+        page = Paginator(analyses.defer("segments").order_by("-video__created"), 20).get_page(
+            query.get("page")
+        )
         labels = list(Label.objects.filter(user=user, video__in=[analysis.video_id for analysis in page]))
         rows = []
         for analysis in page:

@@ -1,7 +1,10 @@
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from reelrank.sample import SampleTruth, make_sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -14,3 +17,15 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not here")
     return folder
+
+
+class Sample(NamedTuple):
+    path: Path
+    truth: SampleTruth
+
+
+@pytest.fixture(scope="session")
+def short_sample(tmp_path_factory):
+    """A sample match of four rallies, as (path, truth)."""
+    path = tmp_path_factory.mktemp("sample") / "sample.mp4"
+    return Sample(path, make_sample(path, rallies=4))

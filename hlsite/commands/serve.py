@@ -54,13 +54,16 @@ def _only_server() -> Iterator[None]:
 def _listen() -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.HOST else socket.AF_INET
     try:
-        return socket.create_server((settings.HOST, settings.PORT), family=family)
+        listener = socket.create_server((settings.HOST, settings.PORT), family=family)
     except (OSError, OverflowError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
         raise ReelrankError(
             f"Cannot listen on {settings.HOST} port {settings.PORT}: {cause}. "
             "Set REELRANK_PORT or REELRANK_HOST."
         ) from None
+    # Connections inherit this. Without it, a small answer waits 40 ms for the browser's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @contextlib.contextmanager

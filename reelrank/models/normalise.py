@@ -77,12 +77,16 @@ def reference_of(videos: Sequence[Floats]) -> Reference:
 
 def feature_table(video: Analysis | ArrayLike) -> Floats:
     """Every row of one video's features, checked."""
-    try:
-        table = np.asarray(video.features if isinstance(video, Analysis) else video, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"Features must be a table of numbers: {error}") from error
+    table = numbers(video.features if isinstance(video, Analysis) else video, "Features")
     if table.ndim != 2 or table.shape[1] != len(FEATURES):
         raise BadInput(f"Features must have shape (n, 7), as {', '.join(FEATURES)}; got {table.shape}.")
     if np.isinf(table).any():
         raise BadInput("Features must be finite, or NaN where unmeasured; got an infinite value.")
     return table
+
+
+def numbers(values: ArrayLike, what: str) -> Floats:
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"{what} must be numbers: {error}") from error

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import ArrayLike
 
 from reelrank.errors import BadInput
-from reelrank.models.normalise import STATED_REFERENCE, Reference, feature_table, reference_of
+from reelrank.models.normalise import STATED_REFERENCE, Reference, feature_table, numbers, reference_of
 from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL, from_log_odds
 from reelrank.models.svr import Svr
 from reelrank.records import COLUMNS, Analysis, Floats
@@ -121,7 +121,7 @@ def _prior(standard: Floats) -> Floats:
 
 
 def _labelled(video: Analysis | ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
-    table, truth = feature_table(video), np.asarray(scores, dtype=float)
+    table, truth = feature_table(video), numbers(scores, "Scores")
     if truth.shape != (len(table),):
         raise BadInput(f"A video of {len(table)} rallies needs as many scores; got shape {truth.shape}.")
     if (outside := truth[(truth < LOWEST - 1e-6) | (truth > HIGHEST + 1e-6)]).size:

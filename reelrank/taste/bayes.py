@@ -36,6 +36,7 @@ class BayesLearner:
     ) -> None:
         """Keep one verdict per rally: a later mark replaces an earlier one, and None takes it back."""
         inputs, key = _inputs(video), hash(video.standard.tobytes())
+        self._evidence = self._evidence.copy()  # a copied learner shares the old one
         for row, mark in marks.items():
             if mark is None:
                 self._evidence.pop((key, row), None)

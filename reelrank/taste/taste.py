@@ -1,8 +1,10 @@
 """Rounds of feedback, the list that each shows, and the rule for when to stop."""
 
+import copy
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Self
 
 import numpy as np
 
@@ -54,6 +56,12 @@ class Taste:
     def weights(self) -> dict[str, float]:
         """The visual, audio and temporal weights, which sum to 1."""
         return dict(zip(SUBSPACES, self._learner.weights.tolist(), strict=True))
+
+    def copy(self) -> Self:
+        """A taste that goes its own way from here."""
+        twin = copy.copy(self)
+        twin.rounds, twin._learner = self.rounds.copy(), copy.copy(self._learner)
+        return twin
 
     def score(self, video: Rallies) -> Floats:
         """This viewer's score of each rally, from 0.1 to 1.0."""

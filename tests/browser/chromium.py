@@ -20,4 +20,6 @@ def installed():
 
 if __name__ == "__main__":
     if not installed() and subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):
-        sys.exit("The tests need Chromium: install it (apt install chromium), or set REELRANK_CHROMIUM to it.")
+        sys.exit(
+            "The tests need Chromium: install it (apt install chromium), or set REELRANK_CHROMIUM to it."
+        )

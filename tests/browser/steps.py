@@ -1,0 +1,60 @@
+"""Things that a user does in the browser."""
+
+from playwright.sync_api import expect
+
+PASSWORD = "rally-on-clay"
+ANALYSIS_MS = 240_000
+
+
+def join(browser, link, name):
+    page = browser.new_page()
+    page.goto(link)
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+    connected(page)
+    return page
+
+
+def connected(page):
+    expect(page.locator("body[data-live]")).to_be_attached()
+
+
+def open_tab(browser, url):
+    page = browser.new_page()
+    page.goto(url)
+    connected(page)
+    return page
+
+
+def add_video(page, path):
+    page.locator("#files").set_input_files(path)
+    page.locator("a.tile").click(timeout=ANALYSIS_MS)
+    page.wait_for_url("**/videos/*/")
+    connected(page)
+
+
+def order(page):
+    return page.locator(".card[data-row]").evaluate_all(
+        "cards => cards.map(card => Number(card.dataset.row))"
+    )
+
+
+def mark(page, row):
+    return page.locator(f"#rally-{row}").get_by_label("Satisfying")
+
+
+def player(page):
+    return page.locator("video").evaluate(
+        "v => ({time: v.currentTime, paused: v.paused, width: v.videoWidth})"
+    )
+
+
+def eventually(page, condition):
+    """Wait on the page's own clock, so that its events keep flowing."""
+    for _ in range(600):
+        if condition():
+            return
+        page.wait_for_timeout(50)
+    raise AssertionError("gave up waiting")

@@ -1,0 +1,116 @@
+import http.client
+import json
+import re
+import shutil
+import sqlite3
+import urllib.request
+from contextlib import closing
+from http.cookiejar import CookieJar
+from urllib.parse import urlencode
+
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from tests.server import Server, wait_until
+
+
+class Admin:
+    def __init__(self, server):
+        self.server, self.jar = server, CookieJar()
+        handlers = urllib.request.HTTPCookieProcessor(self.jar), urllib.request.ProxyHandler({})
+        self.opener = urllib.request.build_opener(*handlers)
+        path = server.setup_link.removeprefix(server.url)
+        self.get(path)
+        self.post(path, username="ana", password1="rally-on-clay", password2="rally-on-clay")
+
+    @property
+    def cookies(self):
+        return {cookie.name: cookie.value for cookie in self.jar}
+
+    def get(self, path, body=None):
+        with self.opener.open(self.server.url + path, body) as response:
+            return response.read().decode()
+
+    def post(self, path, **fields):
+        return self.get(
+            path, urlencode({**fields, "csrfmiddlewaretoken": self.cookies["reelrank_csrf"]}).encode()
+        )
+
+    def socket(self, path="/", origin=None, signed_in=True):
+        headers = {"Cookie": f"reelrank_session={self.cookies['reelrank_session']}"} if signed_in else {}
+        address = self.server.url.replace("http", "ws") + path
+        return connect(address, origin=origin or self.server.url, additional_headers=headers, proxy=None)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as server:
+        yield server
+
+
+def jobs(server):
+    with closing(sqlite3.connect(server.data / "reelrank.sqlite3", timeout=20)) as database:
+        return database.execute("select kind, state, attempts from library_job").fetchall()
+
+
+def test_the_socket_needs_the_login_and_the_origin_and_ends_at_sign_out(server):
+    admin = Admin(server)
+    for stranger in ({"signed_in": False}, {"origin": "http://127.0.0.1:1"}, {"path": "/people/"}):
+        with pytest.raises(InvalidStatus, match="403"):
+            admin.socket(**stranger)
+    with admin.socket() as socket:
+        assert "Add your first match" in json.loads(socket.recv(20))["videos"]
+        admin.post("/sign-out/")
+        with pytest.raises(ConnectionClosed, match="4404"):
+            socket.recv(20)
+
+
+def test_it_listens_on_loopback_alone_and_refuses_a_second_server_and_a_huge_body(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    second = server.run("serve")
+    assert (second.returncode, "already running" in second.stderr) == (2, True)
+
+    with closing(http.client.HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().read() == b"ok\n"
+        connection.request("POST", "/sign-in/", headers={"Content-Length": str(10**10)})
+        assert connection.getresponse().status == 413
+
+
+def test_an_import_survives_ctrl_c_and_a_killed_decoder(server, short_sample, tmp_path):
+    folder = tmp_path / "matches"
+    folder.mkdir()
+    original = shutil.copy(short_sample.path, folder / "final.mp4")
+    (folder / "a note.txt").write_text("Bring the balls.")
+
+    imported = server.run("import", folder)
+    assert imported.returncode == 2
+    assert re.fullmatch(r"Skipped .*a note\.txt: .*not a video.*\n", imported.stderr)
+    assert "Already in the library" in server.run("import", original).stdout
+    wait_until(lambda: jobs(server) == [("analyse", "running", 1)])
+
+    assert server.interrupt() == 0
+    assert jobs(server) == [("analyse", "queued", 0)]
+    admin = Admin(server.start())
+
+    def decoders():
+        return [p for p in server.processes if any("libavcodec" in m.path for m in p.memory_maps())]
+
+    wait_until(decoders)[0].kill()
+    wait_until(lambda: jobs(server) == [("analyse", "running", 2)])
+    wait_until(lambda: jobs(server) == [])
+    library = admin.get("/")
+    assert f"{len(short_sample.truth.rallies)} rallies · Imports" in library
+
+    page = re.search(r"/videos/[\w-]+/", library)[0]
+    assert "Imports (admins only)" in admin.get(page)
+    admin.get("/profile/")
+    loaded = " ".join(each.path for each in psutil.Process(server.process.pid).memory_maps())
+    assert not re.search("libtorch|/cv2/|libavcodec|llvmlite|/sklearn/", loaded)
+
+    admin.post(f"{page}remove/")
+    assert "Add your first match" in admin.get("/")
+    assert original.read_bytes() == short_sample.path.read_bytes()

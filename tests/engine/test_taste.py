@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reelrank import BadInput, Ranker, Taste
+from reelrank.models.ranker import Assessment
+from tests.simulated import match
+
+methods = pytest.mark.parametrize("method", ["bayes", "subspace"])
+
+
+def scored(*subspaces):
+    """A video whose submodel scores are given outright."""
+    return Assessment(np.zeros((len(subspaces), 7)), np.array(subspaces))
+
+
+@methods
+def test_a_new_taste_ranks_as_the_ranker_does(method):
+    features, _ = match(0)
+    taste = Taste(Ranker(), method)
+    assert taste.score(features) == pytest.approx(Ranker().score(features))
+    assert list(taste.weights.values()) == pytest.approx([1 / 3] * 3)
+
+
+def test_algorithm_1_gives_each_subspace_its_share_of_p_q_and_r():
+    video = scored([0.9, 0.8, 0.6], [0.7, 0.5, 0.95], [0.9, 0.69, 0.6], [0.9, 0.9, 0.9], [0.2, 0.2, 0.2])
+    taste = Taste(Ranker(), "subspace")
+    result = taste.update(video, {0: True, 1: True, 2: True, 3: False})
+    assert taste.weights == pytest.approx({"visual": 3 / 5, "audio": 1 / 5, "temporal": 1 / 5})
+    assert taste.score(video) == pytest.approx(video.subspaces @ [0.6, 0.2, 0.2])
+    assert result.ra == 3 / 4  # only four passed conf
+
+
+def test_algorithm_1_keeps_its_weights_when_no_submodel_passes():
+    video = scored([0.9, 0.2, 0.2], [0.3, 0.3, 0.3])
+    taste = Taste(Ranker(), "subspace")
+    assert taste.update(video, {0: True}).ra is None
+    taste.update(video, {1: True})
+    assert taste.weights == {"visual": 1, "audio": 0, "temporal": 0}
+
+
+def test_a_taste_for_sound_alone_still_ranks_a_mute_match():
+    taste = Taste(Ranker(), "subspace")
+    taste.update(scored([0.2, 0.9, 0.2]), {0: True})
+    assert taste.score(scored([0.8, np.nan, 0.6], [0.2, np.nan, 0.4])) == pytest.approx([0.7, 0.3])
+
+
+def test_feedback_has_converged_when_ra_moves_by_no_more_than_thres():
+    video, taste = scored(*[[0.9] * 3] * 30), Taste(Ranker(), "subspace")
+    rounds = [taste.update(video, dict.fromkeys(range(liked), True)) for liked in (15, 18, 19)]
+    assert [(each.ra, each.converged) for each in rounds] == [(0.75, False), (0.9, False), (0.95, True)]
+
+
+@pytest.mark.parametrize("marks_dislikes", [True, False])
+def test_bayes_carries_a_like_and_a_dislike_to_an_unseen_match(marks_dislikes):
+    def viewed(seed):
+        features, latent = match(seed)
+        liking = latent[:, 4] - latent[:, 2]
+        return features, liking > np.quantile(liking, 0.75)
+
+    def top(taste, features):
+        return np.argsort(-taste.score(features))[:20]
+
+    before, after = [], []
+    for viewer in range(10):
+        taste, (unseen, enjoyed) = Taste(Ranker()), viewed(100 + viewer)
+        before.append(enjoyed[top(taste, unseen)].mean())
+        for seed in (2 * viewer, 2 * viewer + 1):
+            features, liked = viewed(seed)
+            rows = top(taste, features)
+            taste.update(features, {r: liked[r] for r in rows if liked[r] or marks_dislikes}, played=rows)
+        after.append(enjoyed[top(taste, unseen)].mean())
+        assert taste.weights["temporal"] > taste.weights["audio"]
+    assert np.mean(before) < 0.5
+    assert np.mean(after) > 0.9
+
+
+def test_under_bayes_a_new_mark_replaces_the_old_and_none_takes_it_back():
+    features, _ = match(0)
+    changed, direct = Taste(Ranker()), Taste(Ranker())
+    changed.update(features, {3: True, 5: True})
+    changed.update(features, {3: False, 5: None})
+    direct.update(features, {3: False})
+    assert changed.score(features) == pytest.approx(direct.score(features))
+    assert changed.score(features)[3] < Ranker().score(features)[3]
+
+
+@methods
+def test_a_copy_learns_apart_from_its_original(method):
+    features, _ = match(0)
+    original, untouched = Taste(Ranker(), method), Taste(Ranker(), method)
+    original.copy().update(features, dict.fromkeys(range(20), True))
+    for taste in (original, untouched):
+        taste.update(features, {40: False})
+    assert (original.weights, original.rounds) == (untouched.weights, untouched.rounds)
+
+
+@methods
+@given(st.lists(st.dictionaries(st.integers(0, 29), st.sampled_from([True, False, None])), max_size=4))
+def test_any_marks_leave_scores_on_the_scale_and_weights_that_sum_to_one(method, rounds):
+    taste = Taste(Ranker(), method)
+    for seed, marks in enumerate(rounds):
+        taste.update(match(seed, 30)[0], marks)
+    scores = taste.score(match(9, 30)[0])
+    assert ((scores >= 0.1) & (scores <= 1)).all()
+    assert min(taste.weights.values()) >= 0
+    assert sum(taste.weights.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("marks", [{5: True}, {-1: True}, {"0": True}, {0: True, 1: "yes"}])
+def test_a_bad_round_is_refused_whole(marks):
+    taste = Taste(Ranker())
+    with pytest.raises(BadInput):
+        taste.update(match(0, 5)[0], marks)
+    assert taste.rounds == []
+
+
+@pytest.mark.parametrize("options", [{"method": "magic"}, {"conf": 70}, {"m": 0}])
+def test_bad_settings_are_refused(options):
+    with pytest.raises(BadInput):
+        Taste(Ranker(), **options)

@@ -1,0 +1,85 @@
+"""A library whose analyses are made up, for tests of everything after the decoding."""
+
+import json
+import re
+import uuid
+
+import pytest
+from django.test import Client
+
+from accounts.models import User
+from library.jobs import queue
+from library.jobs.runner import execute
+from library.models import Job
+from tests.stocked import stock
+
+
+@pytest.fixture(autouse=True)
+def _database(transactional_db):
+    """Real commits, since jobs and file deletions wait for them."""
+
+
+class Visitor(Client):
+    """A signed-in user, with what a page's script would do for them."""
+
+    def __init__(self, name, role="member"):
+        super().__init__()
+        self.user = User.objects.create_user(name, role=role)
+        self.force_login(self.user)
+
+    def stock(self, **options):
+        return stock(self.user, **options)
+
+    def send(self, path, **fields):
+        return self.post(path, {"client_id": uuid.uuid4(), **fields})
+
+    def enter(self, video, what, row, **fields):
+        start_s, end_s = video.analysis.segments[row]["span"]
+        response = self.send(f"/videos/{video.id}/{what}/", start_s=start_s, end_s=end_s, **fields)
+        assert response.status_code == 204, response.text
+
+    def submit(self, video, liked=(), disliked=()):
+        for rows, mark in ((liked, "true"), (disliked, "false")):
+            for row in rows:
+                self.enter(video, "marks", row, satisfying=mark)
+        assert self.send(f"/videos/{video.id}/rounds/").status_code == 204
+
+    def _json(self, path, name):
+        return json.loads(re.search(f'<script id="{name}"[^>]*>(.*?)</script>', self.get(path).text)[1])
+
+    def standing(self, video):
+        return self._json(video.get_absolute_url(), "standing")
+
+    def weights(self):
+        return [bar["y"][0] for bar in self._json("/profile/", "figures")["weights"]["data"]]
+
+
+@pytest.fixture
+def admin():
+    return Visitor("admin", "admin")
+
+
+@pytest.fixture
+def rater():
+    return Visitor("rater", "rater")
+
+
+@pytest.fixture
+def owner():
+    return Visitor("owner")
+
+
+@pytest.fixture
+def other():
+    return Visitor("other")
+
+
+@pytest.fixture
+def work():
+    """Do the waiting jobs in this process."""
+
+    def work():
+        while waiting := Job.objects.filter(state="queued").order_by("id").first():
+            execute(queue.claim(waiting.id))
+
+    return work
