@@ -10,7 +10,7 @@ from av.filter import Graph
 from av.video.reformatter import ColorTrc
 
 from reelrank.media.mp4 import TIME_BASE
-from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.packets import MATRIX_UNSTATED, decoded, open_track, tick_s
 from reelrank.media.source import Source
 from reelrank.media.tracks import lacks_display_order
 
@@ -19,7 +19,6 @@ MAX_RATE_HZ = 60
 _Step: TypeAlias = tuple[str, str | None]
 """A filter's name and arguments."""
 
-_MATRIX_UNSTATED = 2
 _TURNS: dict[int, list[_Step]] = {
     0: [],
     1: [("transpose", "cclock")],
@@ -82,7 +81,7 @@ def _to_bt709(frame: av.VideoFrame, scaling: str) -> list[_Step]:
         return [("scale", scaling), ("colorspace", "iall=bt2020:all=bt709:format=yuv420p")]
     if frame.color_trc == ColorTrc.SMPTE2084:
         scaling += ":out_primaries=bt709:out_transfer=bt709:intent=perceptual"
-    if frame.colorspace == _MATRIX_UNSTATED and frame.height >= 720:
+    if frame.colorspace == MATRIX_UNSTATED and frame.height >= 720:
         # Players assume this of HD, where the scaler would assume BT.601.
         scaling += ":in_color_matrix=bt709"
     return [("scale", f"{scaling}:out_color_matrix=bt709")]

@@ -15,15 +15,13 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
 from reelrank.errors import ReelrankError
-from reelrank.media.packets import Packet
+from reelrank.media.packets import MATRIX_BT709, Packet
 from reelrank.media.sound import Samples
 
 KEYFRAME_GAP_S = 2
 TIME_BASE = Fraction(1, 90_000)
 _EARLY_S = 0.11
 """A keyframe is due this early, so that the next frame is not too late."""
-
-_MATRIX_BT709 = 1
 
 
 @contextmanager
@@ -51,7 +49,7 @@ def add_picture(
     codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
     codec.time_base = stream.time_base = TIME_BASE
     codec.thread_type = "AUTO"
-    codec.colorspace, codec.color_range = _MATRIX_BT709, ColorRange.MPEG
+    codec.colorspace, codec.color_range = MATRIX_BT709, ColorRange.MPEG
     codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
     return stream
 

@@ -21,6 +21,10 @@ JUMP_S = 1.0
 STREAM_DEMUXERS = ("mpegts", "mpeg")
 """Formats that have no index, and whose timestamps may jump or repeat."""
 
+# Colour matrices, as ITU-T H.273 numbers them.
+MATRIX_BT709, MATRIX_UNSTATED, MATRIX_BT601 = 1, 2, 6
+_SCALABLE_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
+
 
 def tick_s(stream: Stream) -> float:
     return float(stream.time_base or 0)
@@ -47,6 +51,10 @@ def decoded(stream: Stream, packet: "Packet | None") -> list[Any]:
         frames: list[Any] = stream.codec_context.decode(packet)  # type: ignore[attr-defined]
     except av.FFmpegError:
         return []
+    for frame in frames:
+        # Colours a little off are better than a scaler that refuses the frame.
+        if isinstance(frame, av.VideoFrame) and frame.colorspace not in _SCALABLE_MATRICES:
+            frame.colorspace = MATRIX_UNSTATED
     return frames
 
 

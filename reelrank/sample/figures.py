@@ -14,6 +14,7 @@ from reelrank.sample.rally import Point3, Rally, Route
 
 _STRIDE_M = 2.1
 _SWING_S = 0.55
+_FINE_REACH_PX = 70
 
 # The direction of the racket arm in degrees, anticlockwise from the hitting side, around a stroke.
 _STROKE = ((-_SWING_S, -0.2, 0.0, 0.22, _SWING_S), (-65, 25, -15, -200, -65))
@@ -22,11 +23,11 @@ _SERVE = ((-0.9, -0.5, -0.15, 0.0, 0.22, _SWING_S), (-65, 0, 45, 95, 235, 295))
 
 @contextmanager
 def _patch(image: Image, centre: XY, reach: XY) -> Iterator[Canvas]:
-    """A canvas on a small part of the image, at twice the size: thin limbs need the finer grid."""
+    """A canvas for a part of the image. A small part is drawn at twice the size, for its thin lines."""
     left, top = (max(int(middle - half), 0) for middle, half in zip(centre, reach, strict=True))
     part = image[top : max(int(centre[1] + reach[1]), 0), left : max(int(centre[0] + reach[0]), 0)]
-    if not part.size:
-        yield Canvas(np.zeros((1, 1, 3), np.uint8))
+    if not part.size or reach[1] > _FINE_REACH_PX:
+        yield Canvas(image)
         return
     fine = cv2.resize(part, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
     canvas = Canvas(np.asarray(fine, np.uint8), 2, (left, top))

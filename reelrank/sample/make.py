@@ -12,6 +12,7 @@ import numpy as np
 
 from reelrank.errors import BadInput
 from reelrank.media import mp4
+from reelrank.media.packets import MATRIX_BT601
 from reelrank.records import Progress
 from reelrank.sample import picture, voice
 from reelrank.sample.canvas import HEIGHT, WIDTH, Image
@@ -20,9 +21,6 @@ from reelrank.sample.soundtrack import record
 from reelrank.sample.truth import SampleTruth
 
 STAGE = "Drawing the sample match"
-
-_MATRIX_BT601 = 6
-"""The one by which OpenCV converts colours."""
 
 
 def make_sample(
@@ -38,10 +36,11 @@ def make_sample(
     images = picture.Director(picture_rng).film(points)
 
     with mp4.new_mp4(Path(path)) as container:
+        # A fixed quantiser spares the rate control, which is a quarter of the encoder's time here.
         picture_track = mp4.add_picture(
-            container, WIDTH, HEIGHT, Fraction(picture.RATE_HZ), preset="ultrafast", crf="24"
+            container, WIDTH, HEIGHT, Fraction(picture.RATE_HZ), preset="ultrafast", qp="22"
         )
-        picture_track.codec_context.colorspace = _MATRIX_BT601
+        picture_track.codec_context.colorspace = MATRIX_BT601  # The one by which OpenCV converts.
         sound_track = mp4.add_sound(container, voice.RATE_HZ, stereo=False)
         tracks = (
             mp4.encoded_picture(picture_track, _frames(images)),

@@ -160,6 +160,7 @@ FORMS = {
     ),
     "mpeg2.mpg": ({"codec": "mpeg2video", "options": {"bf": "2"}, "sound": "mp2"}, None),
     "mpeg4.avi": ({"codec": "mpeg4", "sound": "pcm_s16le"}, None),
+    "rare_colour_matrix.mkv": ({"options": {"x264-params": "colormatrix=bt2020c"}}, None),
     "no_sound.mp4": ({"sound": None}, "video/mp4"),
     "surround.mkv": ({"sound": "ac3", "layout": "5.1"}, None),
     "left_channel_dead.mp4": ({"channels": 1}, "video/mp4"),

@@ -88,7 +88,7 @@ def two_frames(**form):
         (
             lambda path: write_clip(
                 path,
-                span_s=(0, 45_000),
+                span_s=(0, 43_650),
                 rate=Fraction(1, 9),
                 sound=None,
                 size=(32, 32),
