@@ -74,6 +74,13 @@ def _takes(source: Source, track: int) -> Iterator[tuple[float | None, av.AudioF
         yield start_s, take
 
 
+def _mixing(take: av.AudioFrame, layout: str) -> dict[str, str]:
+    """Stereo is listened to, and must not clip. Mono is measured, and must keep its level across layouts."""
+    if layout == "stereo":
+        return {"rematrix_maxval": "1"}
+    return {"rematrix_volume": "0.7071"} if take.layout.nb_channels > 1 else {}
+
+
 def _resampled(
     takes: Iterable[tuple[float | None, av.AudioFrame]], rate_hz: int, layout: str
 ) -> Iterator[tuple[int, Samples]]:
@@ -95,8 +102,7 @@ def _resampled(
     for start_s, take in takes:
         if start_s is not None:
             yield from convert(None)
-            # Without the limit, a mix-down to floats is louder for each channel that it takes in.
-            resampler = av.AudioResampler("flt", layout, rate_hz, options={"rematrix_maxval": "1"})
+            resampler = av.AudioResampler("flt", layout, rate_hz, options=_mixing(take, layout))
             at = round(start_s * rate_hz)
         yield from convert(take)
     yield from convert(None)

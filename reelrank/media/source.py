@@ -16,9 +16,6 @@ class Timeline:
 
     clock: Clock
     frame_times_s: Floats = field(repr=False)
-    frame_bytes: NDArray[np.int64] = field(repr=False)
-    """The coded size of each frame. A sudden large one hints at a cut."""
-
     keyframe_times_s: Floats = field(repr=False)
     keyframe_positions: NDArray[np.int64] = field(repr=False)
     spliced: bool

@@ -16,14 +16,12 @@ from reelrank.media.source import Timeline
 from reelrank.records import Floats
 
 Rows: TypeAlias = NDArray[np.void]
-"""One row per packet: when it is shown and decoded, where it lies, its size, and its flags."""
+"""One row per packet: when it is shown and decoded, where it lies, and its flags."""
 
 LONGEST_STILL_S = 10.0
 """In an indexed file, a frame may stay this long in silence before the gap counts as a jump."""
 
-_COLUMNS = np.dtype(
-    [(name, np.float64) for name in ("shown_s", "decoded_s", "position", "bytes", "key", "hidden")]
-)
+_COLUMNS = np.dtype([(name, np.float64) for name in ("shown_s", "decoded_s", "position", "key", "hidden")])
 _NEARBY_FRAMES = 100
 _REORDERED_FRAMES = 16
 
@@ -50,7 +48,6 @@ def read_timeline(path: Path, picture_track: int, sound_track: int | None, first
     return Timeline(
         clock=clock,
         frame_times_s=times_s,
-        frame_bytes=rows["bytes"].astype(np.int64),
         keyframe_times_s=times_s[keys],
         keyframe_positions=rows["position"][keys].astype(np.int64),
         spliced=_spliced(stored),
@@ -64,7 +61,7 @@ def _read_rows(path: Path, track: int) -> tuple[Rows, str]:
         tick = tick_s(stream)
         for packet, ticks, position in stored_packets(container, stream):
             times_s = ticks * tick, (ticks if packet.dts is None else packet.dts) * tick
-            values.extend((*times_s, position, packet.size, packet.is_keyframe, packet.is_discard))
+            values.extend((*times_s, position, packet.is_keyframe, packet.is_discard))
         return np.frombuffer(values, _COLUMNS), demuxer(container)
 
 
