@@ -71,6 +71,9 @@ def open_track(source: Source, track: int, start_s: float = 0.0) -> Iterator[tup
 
 
 def _seek(container: InputContainer, source: Source, start_s: float) -> None:
+    if demuxer(container) == "mpeg":
+        # A program stream stamps a frame only every 0.7 s, and until then the demuxer guesses.
+        start_s = source.keyframe_times_s[source.keyframe_times_s <= start_s].max(initial=0) - 0.7
     index = int(np.searchsorted(source.keyframe_times_s, start_s, side="right")) - 1
     if index < 0 or source.keyframe_times_s[index] <= 0:
         return

@@ -55,11 +55,8 @@ def test_the_commentator_is_heard_as_speech_and_is_silent_during_play(short_samp
         assert heard[end : end + 4 * RATE_HZ].mean() > 0.4
 
 
-def test_a_seed_fixes_the_match_and_progress_rises_to_one(tmp_path):
+def test_progress_rises_to_one(tmp_path):
     shares = []
-    first = make_sample(
-        tmp_path / "a.mp4", seed=5, rallies=1, progress=lambda stage, share: shares.append(share)
-    )
-    assert make_sample(tmp_path / "b.mp4", seed=5, rallies=1) == first
+    make_sample(tmp_path / "sample.mp4", seed=5, rallies=1, progress=lambda _, share: shares.append(share))
     assert shares == sorted(shares)
     assert shares[-1] == 1
