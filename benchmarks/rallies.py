@@ -1,5 +1,6 @@
 """Rally F1 at an overlap of 0.5, on real clips and joined matches, beside two baselines."""
 
+import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -7,13 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import spearmanr
 
 import reelrank
 from benchmarks.footage import OTHER_SPORTS, Clip, Tally, clips, join_match
 from benchmarks.report import Row, data_folder, finish, options
 from reelrank.media.decode import frames
 from reelrank.media.probe import probe
-from reelrank.records import Span
+from reelrank.records import FEATURES, Floats, Span
+from reelrank.sample import make_sample
 from reelrank.segments.glances import dominant_colour, same_colour
 
 TARGET_F1 = 0.95
@@ -42,6 +45,11 @@ HELD_OUT_BETWEEN = (
     "tennis_court/empty_clay_court_aerial_no_rally.mp4",
     "tennis_cuts/indoor_coaching_edit_low_camera.mp4",
 )
+FORMS = {
+    "half the size": "-vf scale=iw/2:-2,crop=trunc(iw/2)*2 -preset veryfast",
+    "half the frame rate": "-vf framestep=2 -preset veryfast",
+    "MPEG-4 part 2": "-c:v mpeg4 -q:v 5",
+}
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,53 @@ def match_row(split: str, data: Path, arguments: Sequence[object]) -> Row:
         return f1_row(f"{split}: a joined match", [measure(path, true)], has_target=True)
 
 
+def sample_rows(seed: int) -> list[Row]:
+    """The drawn match is the only footage whose serves and turns are known exactly."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "sample.mp4")
+        true = make_sample(path, seed=seed).rallies
+        analysis = reelrank.analyse(path)
+    found = analysis.segments
+    whole = sum(
+        any(s.playback.start_s <= rally.span.start_s and rally.span.end_s <= s.playback.end_s for s in found)
+        for rally in true
+    )
+    turns = np.nansum(analysis.features[:, FEATURES.index("dsr")] * [s.length_s for s in found])
+    replays = Tally.of([r for s in found for r in s.replays], [r.replay for r in true if r.replay])
+    return [
+        Row("Sample match: rallies", str(Tally.of(found, [rally.span for rally in true]))),
+        Row("Sample match: replays", str(replays)),
+        Row("Sample match: playback holds the whole rally", f"{whole} of {len(true)}"),
+        Row("Sample match: direction changes", f"{turns:.0f} for {sum(r.direction_changes for r in true)}"),
+    ]
+
+
+def stability_rows(labelled: Sequence[Clip]) -> list[Row]:
+    """How far AMMV and DSR of the one-rally broadcast clips move when the file is encoded anew."""
+
+    def visual(path: Path) -> Floats:
+        rows = reelrank.analyse(path, mode="broadcast").features[:, :2]
+        return np.asarray(rows[0]) if len(rows) == 1 else np.full(2, np.nan)
+
+    paths = [c.path for c in labelled if kind(c) == "Broadcast" and c.only_play and c.rallies[0].length_s > 6]
+    before = np.array([visual(path) for path in paths])
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "copy.mp4")
+        for name, arguments in FORMS.items():
+            after = np.empty_like(before)
+            for index, path in enumerate(paths):
+                subprocess.run(
+                    ["ffmpeg", "-v", "error", "-y", "-i", path, "-an", *arguments.split(), copy], check=True
+                )
+                after[index] = visual(copy)
+            ranks = [spearmanr(*pair, nan_policy="omit")[0] for pair in zip(before.T, after.T, strict=True)]
+            change = np.nanmedian(abs(after[:, 0] / before[:, 0] - 1))
+            figure = f"rank correlation: AMMV {ranks[0]:.2f}, DSR {ranks[1]:.2f}; median change of AMMV {change:.0%}"
+            rows.append(Row(f"{np.isfinite(after[:, 0]).sum()} of {len(paths)} clips, {name}", figure))
+    return rows
+
+
 def main() -> None:
     args = options(__doc__).parse_args()
     data = data_folder(args)
@@ -120,6 +175,8 @@ def main() -> None:
             match_row("Tuning", data, ["--seed", args.seed]),
             *clip_rows("Held out", [clip for clip in labelled if clip.held_out]),
             match_row("Held out", data, ["--seed", args.seed, *held_out_files]),
+            *sample_rows(args.seed),
+            *stability_rows(labelled),
         ]
     )
 

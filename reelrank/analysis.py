@@ -11,7 +11,6 @@ from reelrank.crew import Crew
 from reelrank.errors import BadInput
 from reelrank.features.audio import Reaction, Soundscape, listen, reactions
 from reelrank.features.visual import ammv, dsr
-from reelrank.media.decode import frames, keyframes
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
 from reelrank.media.source import Source
@@ -25,10 +24,10 @@ from reelrank.segments.play import end_at_cheer, find_play
 from reelrank.segments.playback import playbacks
 from reelrank.segments.replays import find_replays
 from reelrank.segments.shots import Shot, split_at_cuts
+from reelrank.segments.thumbnails import THUMBNAILS, choose_thumbnails
 
 _READING = "Reading the file"
 _LISTENING = "Listening to the crowd"
-_PICTURES = "Choosing thumbnails"
 
 
 def analyse(
@@ -58,8 +57,8 @@ def analyse(
         court = shots if mode in ("fixed", "general") else court_shots(shots, duration_s)
         mode = mode or detect_mode(shots, duration_s)
         spans = even_pieces(shots) if mode == "general" else find_play(court, mode)
+        thumbnails = choose_thumbnails(source, spans or [Span(0.0, duration_s)], crew)
         (soundscape,) = crew.finish(_LISTENING, [hearing])
-        thumbnails = crew.map(_PICTURES, lambda span: _jpeg(source, span), spans or [Span(0.0, duration_s)])
 
     if mode != "general":
         spans = [end_at_cheer(span, soundscape.cheers) for span in spans]
@@ -84,7 +83,7 @@ def _costs_ms(source: Source, skim: bool) -> dict[str, float]:
         _LISTENING: (7 + 2500 / source.duration_s) * source.has_sound,
         looks.FIRST_LOOK: (1.5 + 5 * size) * skim,
         looks.SECOND_LOOK: (12 + 40 * size * speed) * (0.4 if skim else 1),
-        _PICTURES: 0.1 + 0.4 * size,
+        THUMBNAILS: 0.1 + 0.4 * size,
     }
 
 
@@ -95,15 +94,6 @@ def _listen(source: Source, crew: Crew) -> Soundscape:
             crew.advance(_LISTENING, len(block) / RATE_HZ / source.duration_s)
 
     return listen(blocks())
-
-
-def _jpeg(source: Source, span: Span) -> bytes:
-    """A keyframe from the middle of the span costs least. Failing that, the frame at its middle."""
-    middle = Span(span.start_s + span.length_s / 4, span.end_s - span.length_s / 8)
-    for found in (keyframes(source, middle), frames(source, middle), keyframes(source)):
-        for frame in found:
-            return frame.jpeg()
-    return b""
 
 
 def _features(span: Span, shots: Sequence[Shot], reaction: Reaction) -> list[float]:

@@ -26,7 +26,8 @@ class Crew:
         self._lock = Lock()
         self._stopped = False
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._pool = ThreadPoolExecutor(min(cores or 1, _MOST_THREADS))
+        self.threads = min(cores or 1, _MOST_THREADS)
+        self._pool = ThreadPoolExecutor(self.threads)
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +58,7 @@ class Crew:
         if self._stopped:
             raise CancelledError
         with self._lock:
-            self._done[stage] = min(self._done[stage] + share, 1.0)
+            self._done[stage] = min(self._done[stage] + max(share, 0.0), 1.0)
 
     def _report(self, stage: str) -> None:
         if self._progress:

@@ -4,8 +4,8 @@ Every call opens the file for itself and releases the GIL while it decodes, so s
 in parallel threads. The frames of one call share their scalers: convert them in one thread at a time.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeAlias
@@ -16,7 +16,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.packets import Packet, decoded, open_track, tick_s
 from reelrank.media.source import Source
 from reelrank.records import Floats, Span
 
@@ -107,29 +107,85 @@ def frames(
     frames are decoded, without the loop filter, and a step may come a few frames late: divide by the
     difference of `time_s`, never by `step_s`. With `threads` 0, the decoder uses every core.
     """
-    wanted_s = _wanted_times_s(source, span or Span(0.0, source.duration_s), step_s)
-    if not len(wanted_s):
-        return
-    scaler = _Scaler(source)
-    upcoming = 0
-    with open_track(source, source.picture_track, wanted_s[0] + _SAME_TIME_S) as (stream, packets):
-        codec, tick = stream.codec_context, tick_s(stream)
-        codec.thread_count, codec.thread_type = threads, "AUTO"
+    whole = [span or Span(0.0, np.inf)]
+    for passage in passages(source, whole, step_s=step_s, rough=rough, threads=threads):
+        yield from passage
+
+
+def passages(
+    source: Source, spans: Sequence[Span], *, step_s: float = 0.0, rough: bool = False, threads: int = 1
+) -> Iterator[Iterator[Frame]]:
+    """The `frames` of each of several spans, which must be in order. A passage may be left unfinished.
+
+    The file is opened once, since that takes as long as reading its whole index.
+    """
+    start_s = spans[0].start_s if spans else 0.0
+    with open_track(source, source.picture_track, start_s + _SAME_TIME_S) as (stream, packets):
+        stream.codec_context.thread_count, stream.codec_context.thread_type = threads, "AUTO"
         if rough:
-            codec.options = {"skip_loop_filter": "all"}
-        for packet in chain(packets, [None]):
-            if packet is not None:
-                needed = not rough and _holds(wanted_s, (packet.pts or 0) * tick)
-                codec.skip_frame = "DEFAULT" if needed else "NONREF"
-            for picture in decoded(stream, packet):
-                time_s = (picture.pts or 0) * tick
-                if span and time_s >= span.end_s - _SAME_TIME_S:
-                    return
-                if time_s >= wanted_s[upcoming] - _SAME_TIME_S:
-                    yield Frame(max(time_s, 0.0), picture, scaler)
-                    upcoming = int(np.searchsorted(wanted_s, time_s + _SAME_TIME_S))
-                    if upcoming == len(wanted_s):
-                        return
+            stream.codec_context.options = {"skip_loop_filter": "all"}
+        reader = _Reader(source, stream, packets, start_s, rough)
+        for span in spans:
+            yield reader.read(_wanted_times_s(source, span, step_s), span.end_s)
+
+
+class _Reader:
+    """Decodes forwards through a track, and passes over the groups of pictures that nobody wants."""
+
+    def __init__(
+        self, source: Source, stream: av.VideoStream, packets: Iterator[Packet], start_s: float, rough: bool
+    ) -> None:
+        self._source, self._stream, self._rough = source, stream, rough
+        self._packets: Iterator[Packet | None] = chain(packets, [None])
+        self._scaler = _Scaler(source)
+        self._tick_s = tick_s(stream)
+        self._pictures: deque[av.VideoFrame] = deque()
+        self._fed_s = start_s + _SAME_TIME_S
+
+    def read(self, wanted_s: Floats, end_s: float) -> Iterator[Frame]:
+        upcoming = 0
+        if len(wanted_s):
+            self._skip_to(wanted_s[0])
+        while upcoming < len(wanted_s) and self._fill(wanted_s):
+            time_s = self._time_s(self._pictures[0])
+            if time_s >= end_s - _SAME_TIME_S:
+                return
+            picture = self._pictures.popleft()
+            if time_s >= wanted_s[upcoming] - _SAME_TIME_S:
+                yield Frame(max(time_s, 0.0), picture, self._scaler)
+                upcoming = int(np.searchsorted(wanted_s, time_s + _SAME_TIME_S))
+
+    def _skip_to(self, time_s: float) -> None:
+        keyframes_s = self._source.keyframe_times_s
+        keyframe_s = keyframes_s[keyframes_s <= time_s + _SAME_TIME_S].max(initial=0.0) - _SAME_TIME_S
+        if keyframe_s <= self._fed_s:
+            return
+        self._stream.codec_context.flush_buffers()
+        self._pictures.clear()
+        for packet in self._packets:
+            if packet is not None and packet.is_keyframe and self._time_s(packet) >= keyframe_s:
+                self._feed(packet, needed=True)
+                return
+
+    def _fill(self, wanted_s: Floats) -> bool:
+        """Decodes until a picture is ready. False at the end of the track."""
+        if not self._pictures:
+            for packet in self._packets:
+                self._feed(
+                    packet, not self._rough and packet is not None and _holds(wanted_s, self._time_s(packet))
+                )
+                if self._pictures:
+                    break
+        return bool(self._pictures)
+
+    def _feed(self, packet: "Packet | None", needed: bool) -> None:
+        if packet is not None:
+            self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+            self._fed_s = max(self._fed_s, self._time_s(packet))
+        self._pictures.extend(decoded(self._stream, packet))
+
+    def _time_s(self, timed: "Packet | av.VideoFrame") -> float:
+        return (timed.pts or 0) * self._tick_s
 
 
 def _wanted_times_s(source: Source, span: Span, step_s: float) -> Floats:

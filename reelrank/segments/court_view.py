@@ -49,8 +49,10 @@ class _Rival:
             return True
         if self.shot.pan > max(CALM_PAN, 3 * best.shot.pan):
             return best.returns < 1 and best.total - self.total < 0.75
-        # On the same ground, a lesser view is a second camera. On another, it is another match.
-        return best.points - self.points < (1.5 if same_colour(self.shot.ground, best.shot.ground) else 3)
+        # A lesser view of the same ground is a second camera. One of another court is another match.
+        elsewhere = not same_colour(self.shot.ground, best.shot.ground)
+        leeway = 1.5 + 1.5 * elsewhere * np.median(height_of_view(self.shot.glances))
+        return bool(best.points - self.points < leeway)
 
 
 def marking(glances: NDArray[np.void]) -> Floats:

@@ -1,19 +1,20 @@
 """The two looks at the picture: its keyframes, and then the stretches where play may be."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.crew import Crew
-from reelrank.media.decode import Pixels, frames, keyframes
+from reelrank.media.decode import Frame, Pixels, keyframes, passages
 from reelrank.media.source import Source
 from reelrank.records import Span
 from reelrank.segments.court_view import may_show_play
 from reelrank.segments.glances import GLANCE, glance
 from reelrank.segments.picture import Framing
-from reelrank.segments.steps import STEP_S, watch
+from reelrank.segments.steps import STEP, STEP_S, watch
 
 FIRST_LOOK = "Finding the court"
 SECOND_LOOK = "Following the players"
@@ -25,7 +26,13 @@ _SHORTEST_SKIMMED_S = 60.0
 """A shorter video holds too few keyframes to learn from, and is quick to decode whole."""
 
 _KEYFRAME_GAP_S = 0.95
-_JOB_S = 40.0
+_SHORTEST_WINDOW_S = 12.0
+
+
+@dataclass(frozen=True)
+class Stretch(Span):
+    settled_s: float
+    """The last likely keyframe. A cut after it leads away from the court, so decoding can stop there."""
 
 
 def can_skim(source: Source) -> bool:
@@ -37,47 +44,66 @@ def can_skim(source: Source) -> bool:
 
 def first_look(source: Source, framing: Framing, crew: Crew) -> NDArray[np.void]:
     def look(span: Span) -> NDArray[np.void]:
-        found = keyframes(source, span, min_gap_s=_KEYFRAME_GAP_S)
-        glances = np.array([glance(frame.time_s, framing.picture(frame)) for frame in found], GLANCE)
-        crew.advance(FIRST_LOOK, span.length_s / source.duration_s)
-        return glances
+        glances, reached_s = [], span.start_s
+        for frame in keyframes(source, span, min_gap_s=_KEYFRAME_GAP_S):
+            glances.append(glance(frame.time_s, framing.picture(frame)))
+            crew.advance(FIRST_LOOK, (frame.time_s - reached_s) / source.duration_s)
+            reached_s = frame.time_s
+        return np.array(glances, GLANCE)
 
-    jobs = _split(source, Span(0.0, source.duration_s), 3 * _JOB_S)
-    return np.concatenate(crew.map(FIRST_LOOK, look, jobs))
+    return np.concatenate(crew.map(FIRST_LOOK, look, windows(source, crew)))
 
 
-def stretches(keyframe_glances: NDArray[np.void], duration_s: float) -> list[Span]:
+def stretches(keyframe_glances: NDArray[np.void], duration_s: float) -> list[Stretch]:
     """Every gap between keyframes that is too long, or that has a likely keyframe at either end."""
     if len(keyframe_glances) < 2:
-        return [Span(0.0, duration_s)]
-    edges_s = np.r_[0.0, keyframe_glances["time_s"], duration_s]
+        return [Stretch(0.0, duration_s, duration_s)]
+    edges_s = np.r_[0.0, keyframe_glances["time_s"], duration_s].tolist()
     likely = np.r_[False, may_show_play(keyframe_glances), False]
-    wanted = likely[:-1] | likely[1:] | (np.diff(edges_s) > LONGEST_GAP_S)
-    turns = np.flatnonzero(np.diff(np.r_[False, wanted, False])).reshape(-1, 2)
-    return [Span(start_s, end_s) for start_s, end_s in edges_s[turns].tolist() if end_s > start_s]
+    too_long = np.diff(edges_s) > LONGEST_GAP_S
+    wanted = likely[:-1] | likely[1:] | too_long
+    return [
+        Stretch(edges_s[first], edges_s[last], edges_s[last if too_long[last - 1] else last - 1])
+        for first, last in np.flatnonzero(np.diff(np.r_[False, wanted, False])).reshape(-1, 2)
+    ]
 
 
 def second_look(
-    source: Source, framing: Framing, spans: Sequence[Span], crew: Crew
+    source: Source, framing: Framing, chosen: Sequence[Stretch], crew: Crew
 ) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """The steps and the glances of all the spans, in order."""
-    total_s = sum(span.length_s for span in spans)
+    """The steps and the glances of all the stretches, in order."""
+    total_s = sum(stretch.length_s for stretch in chosen)
 
-    def pictures(span: Span) -> Iterator[tuple[float, Pixels]]:
-        # The extra step is the next job's first, or a cut between the two would go unseen.
-        for frame in frames(source, Span(span.start_s, span.end_s + STEP_S), step_s=STEP_S, rough=True):
+    def pictures(passage: Iterator[Frame]) -> Iterator[tuple[float, Pixels]]:
+        for frame in passage:
             crew.advance(SECOND_LOOK, STEP_S / total_s)
             yield frame.time_s, framing.picture(frame)
 
-    jobs = [job for span in spans for job in _split(source, span, _JOB_S)]
-    seen = crew.map(SECOND_LOOK, lambda job: watch(pictures(job)), jobs)
-    return np.concatenate([steps for steps, _ in seen]), np.concatenate([glances for _, glances in seen])
+    def look(window: Span) -> list[tuple[NDArray[np.void], NDArray[np.void]]]:
+        # Parts run on into the next window, or a cut on the keyframe between two would go unseen.
+        parts = [
+            Stretch(max(s.start_s, window.start_s), min(s.end_s, window.end_s) + 2 * STEP_S, s.settled_s)
+            for s in chosen
+            if s.start_s < window.end_s and s.end_s > window.start_s
+        ]
+        decoded = passages(source, parts, step_s=STEP_S, rough=True)
+        return [
+            watch(pictures(passage), part.settled_s) for passage, part in zip(decoded, parts, strict=True)
+        ]
+
+    seen = [part for parts in crew.map(SECOND_LOOK, look, windows(source, crew)) for part in parts]
+    steps = np.concatenate([np.empty(0, STEP), *(steps for steps, _ in seen)])
+    glances = np.concatenate([np.empty(0, GLANCE), *(glances for _, glances in seen)])
+    return steps[np.unique(steps["time_s"], return_index=True)[1]], glances
 
 
-def _split(source: Source, span: Span, job_s: float) -> list[Span]:
-    """Parts for separate threads. Each starts at a keyframe, so that nothing is decoded twice."""
-    times_s = source.keyframe_times_s
-    times_s = times_s[(times_s > span.start_s) & (times_s < span.end_s - job_s / 4)]
-    parts, firsts = np.unique((times_s - span.start_s) // job_s, return_index=True)
-    edges_s = [span.start_s, *times_s[firsts[parts > 0]].tolist(), span.end_s]
-    return [Span(start_s, end_s) for start_s, end_s in pairwise(edges_s)]
+def windows(source: Source, crew: Crew) -> list[Span]:
+    """The video in parts for separate threads, ever shorter so that the threads finish together.
+
+    Each starts at a keyframe, so that nothing is decoded twice.
+    """
+    count = int(min(5 * crew.threads, source.duration_s / _SHORTEST_WINDOW_S + 1))
+    wanted_s = source.duration_s * (1 - np.linspace(1, 0, count + 1)[1:-1] ** 1.7)
+    starts_s = np.r_[0.0, source.keyframe_times_s.clip(min=0)]
+    edges_s = np.unique([0.0, *starts_s[np.searchsorted(starts_s, wanted_s) - 1], source.duration_s])
+    return [Span(start_s, end_s) for start_s, end_s in pairwise(edges_s.tolist())]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from reelrank.features.tracks import Track, follow, players
 from reelrank.records import Floats, Span
 from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances
-from reelrank.segments.steps import STEP_S
+from reelrank.segments.steps import STEP_S, plain_cuts
 
 _NEARBY_STEPS = 7
 _FLASH_S = 0.5
@@ -64,11 +64,10 @@ def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s
 
 
 def _cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
-    """A cut changes the colours, which a pan does not, and the shapes, which the light does not."""
+    """Dissolves, and cuts between views of the same colours, stand out only from the steps around them."""
     recoloured, changed = steps["recoloured_share"], steps["changed_share"]
-    plain = (recoloured > 0.4) & (changed > 0.3)
     sudden = (recoloured > 0.06 + 3 * _usual(recoloured)) & (changed > 0.08 + 3 * _usual(changed))
-    return np.asarray(plain | sudden)
+    return np.asarray(plain_cuts(steps) | sudden)
 
 
 def _usual(values: Floats) -> Floats:

@@ -28,31 +28,45 @@ STEP = np.dtype(
 )
 
 
-def watch(pictures: Iterable[tuple[float, MatLike]]) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """The steps between timed pictures, and a glance at one picture in every few."""
+def watch(
+    pictures: Iterable[tuple[float, MatLike]], settled_s: float
+) -> tuple[NDArray[np.void], NDArray[np.void]]:
+    """The steps between timed pictures, and a glance at one picture in every few.
+
+    It stops at the first plain cut after `settled_s`.
+    """
     steps, glances = [], []
     pictures = iter(pictures)
-    for since_s, first in pictures:
-        meter, colours, unit_px = MotionMeter(first), _colours(first), first.shape[0]
-        for index, (time_s, picture) in enumerate(pictures):
-            motion, colours_before, colours = meter.advance(picture), colours, _colours(picture)
-            (cos, _, right), (sin, _, down) = motion.camera
-            per_s = 1 / (unit_px * (time_s - since_s))
-            step = (
-                since_s,
-                time_s,
-                (complex(cos, sin), complex(right, down) / unit_px),
-                motion.pan_px * per_s,
-                motion.spread_px * per_s,
-                cv2.countNonZero(motion.changed) / motion.changed.size,
-                cv2.norm(colours, colours_before, cv2.NORM_L1) / 2,
-                find_movers(motion.changed),
-            )
-            steps.append(np.array(step, STEP))
-            if index % _GLANCE_EVERY == 0:
-                glances.append(glance(time_s, picture))
-            since_s = time_s
+    since_s, first = next(pictures, (0.0, None))
+    if first is None:
+        return np.empty(0, STEP), np.empty(0, GLANCE)
+    meter, colours, unit_px = MotionMeter(first), _colours(first), first.shape[0]
+    for index, (time_s, picture) in enumerate(pictures):
+        motion, colours_before, colours = meter.advance(picture), colours, _colours(picture)
+        (cos, _, right), (sin, _, down) = motion.camera
+        per_s = 1 / (unit_px * (time_s - since_s))
+        step = (
+            since_s,
+            time_s,
+            (complex(cos, sin), complex(right, down) / unit_px),
+            motion.pan_px * per_s,
+            motion.spread_px * per_s,
+            cv2.countNonZero(motion.changed) / motion.changed.size,
+            cv2.norm(colours, colours_before, cv2.NORM_L1) / 2,
+            find_movers(motion.changed),
+        )
+        steps.append(np.array(step, STEP))
+        if index % _GLANCE_EVERY == 0:
+            glances.append(glance(time_s, picture))
+        if since_s >= settled_s and plain_cuts(steps[-1]):
+            break
+        since_s = time_s
     return np.array(steps, STEP), np.array(glances, GLANCE)
+
+
+def plain_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
+    """A cut changes the colours, which a pan does not, and the shapes, which the light does not."""
+    return np.asarray((steps["recoloured_share"] > 0.4) & (steps["changed_share"] > 0.3))
 
 
 def _colours(picture: MatLike) -> MatLike:
