@@ -22,8 +22,8 @@ from tests.server import Server
 RALLIES, ROUNDS, TARGET_MS = 200, 40, 100
 
 _CLICK_TO_LIST = """() => new Promise((done) => {
-  const began = performance.now(), round = () => document.querySelector("#round strong").textContent.split("·")[0];
-  const before = round();
+  const round = () => document.querySelector("#round strong").textContent.split("·")[0];
+  const [before, began] = [round(), performance.now()];
   document.addEventListener("redrawn", function check() {
     if (round() === before) return;
     document.removeEventListener("redrawn", check);

@@ -42,6 +42,11 @@ def profile_of(user: User, model: LiveModel, *, with_path: bool = False) -> Prof
 class _Replay:
     """A reading of the log under one model, which goes on from where it stopped."""
 
+    _read_to: int
+    _profile: Profile
+    _analysis_ids: list[UUID]
+    _videos: dict[UUID, tuple[Sheet, Assessment]]
+
     def __init__(self, user_id: int, model: LiveModel, with_path: bool) -> None:
         self._user_id, self._model, self._with_path = user_id, model, with_path
         self._lock = threading.Lock()
@@ -59,8 +64,7 @@ class _Replay:
 
     def _rewind(self) -> None:
         self._read_to = last_reset_id(self._user_id)
-        self._analysis_ids: list[UUID] = []
-        self._videos: dict[UUID, tuple[Sheet, Assessment]] = {}
+        self._analysis_ids, self._videos = [], {}
         # The method applies to the whole log; M, conf and thres only to the rounds that follow them.
         changes = list(Entry.objects.filter(user=self._user_id, kind=Entry.Kind.SETTINGS))
         method = [METHOD, *(change.value["method"] for change in changes if "method" in change.value)][-1]

@@ -70,7 +70,7 @@ def test_removing_the_sample_removes_all_that_was_learned_from_it(admin, work):
     work()
 
     assert admin.standing(real) == untouched
-    assert not (Entry.objects.exists() or Label.objects.exists() or ModelVersion.objects.exists())
+    assert [model.objects.count() for model in (Entry, Label, ModelVersion)] == [0, 0, 0]
     assert not sample.folder.exists()
 
 

@@ -50,7 +50,8 @@ def test_a_cancelled_upload_leaves_nothing(owner):
     url = begin(owner, 10)["Location"]
     folder = Upload.objects.get().path.parent
     owner.delete(url)
-    assert not (folder.exists() or Upload.objects.exists())
+    assert not folder.exists()
+    assert not Upload.objects.exists()
 
 
 @pytest.mark.parametrize(
