@@ -99,7 +99,7 @@ def pitch_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterato
     """Every frame that the laryngograph calls voiced counts, whatever the voice detector says."""
     names = [row["name"] for row in table(data / "fda_pitch/index.tsv") if int(row["name"][2:]) % 2 == 0]
     for condition, target in (("clean", 0.02), ("crowd 10 dB below", 0.05)):
-        gross = []
+        gross, inner = [], []
         for name in names:
             sound = read_sound(data / f"fda_pitch/audio/{name}.flac")
             sound = sound if condition == "clean" else with_crowd(rng, sound, cheers)
@@ -108,9 +108,13 @@ def pitch_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterato
             voiced = np.flatnonzero(true_hz)
             frames = (voiced * REFERENCE_PITCH_STEP_S / FRAME_S).astype(int)
             gross += list(np.abs(pitch_hz[frames] / true_hz[voiced] - 1) > 0.2)
+            inner += list(np.isin(voiced - 1, voiced) & np.isin(voiced + 1, voiced))
         share = float(np.mean(gross))
         figure = f"{share:.1%} ({len(gross)} frames)"
         yield Row(f"Pitch off by over 20%, {condition}", figure, f"under {target:.0%}", share < target)
+        yield Row(
+            "  less the first and last frame of each voiced run", f"{np.array(gross)[inner].mean():.1%}"
+        )
 
 
 def match_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Iterator[Row]:

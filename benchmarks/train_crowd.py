@@ -24,8 +24,8 @@ from reelrank.features.sound_frames import HOP, Singles
 from reelrank.features.spectrum import spectrum_of
 from reelrank.records import Floats
 
-SCENES = 14000
-STEPS = 5000
+SCENES = 18000
+STEPS = 8000
 Bank = dict[str, list[Singles]]
 
 
@@ -47,6 +47,7 @@ def source_bank(rng: Generator, data: Path) -> Bank:
     clips = [(clip, read_sound(data / "sounds" / clip["file"])) for clip in sound_clips(data)["train"]]
     cheers = [loud_part(sound) for clip, sound in clips if is_cheer(clip)]
     speech = [sound for clip, sound in clips if clip["class"] == "speech"]
+    murmurs = [sound for clip, sound in clips if clip["class"] == "crowd_murmur"]
     others = [sound for clip, sound in clips if not is_cheer(clip) and clip["class"] != "speech"]
 
     def murmur(rng: Generator) -> Floats:
@@ -64,6 +65,7 @@ def source_bank(rng: Generator, data: Path) -> Bank:
         "whistles": (synth.whistles, 30),
         "speech": (lambda rng: excerpt(rng, speech, 0.9, 1.7), 400),
         "murmur": (murmur, 200),
+        "recorded murmur": (lambda rng: excerpt(rng, murmurs, 0.85, 1.45), 100),
         "other": (lambda rng: excerpt(rng, others), 500),
         "play": (synth.play, 200),
         "quick play": (synth.quick_play, 100),
@@ -104,7 +106,8 @@ def scene(rng: Generator, bank: Bank) -> tuple[Tensor, Tensor]:
     for name, chance in (
         ("play", 0.2),
         ("other", 0.3),
-        ("murmur", 0.25),
+        ("murmur", 0.2),
+        ("recorded murmur", 0.12),
         ("quick play", 0.08),
         ("traffic", 0.1),
         ("noise", 0.1),

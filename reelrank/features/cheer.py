@@ -6,7 +6,7 @@ from reelrank.features.sound_frames import Flags, Singles, frame_count, frames_o
 from reelrank.records import Span
 
 LIKELY = 0.7
-LIKELY_BEHIND_TALK = 0.6
+LIKELY_BEHIND_TALK = 0.3
 RISE_DB = 6.0
 """A cheer stands this far above the quiet moments around it. A stadium's steady din does not."""
 
@@ -18,7 +18,7 @@ TAKEN_OVER_SHARE = 0.8
 TAKEN_OVER_SHARE_WITH_TALK = 0.65
 """The crowd's part of the energy, over a second, from which a cheer needs no other proof."""
 
-SWELL_DB = 11.0
+SWELL_DB = 10.0
 """Failing that, it must peak this far above what is usually heard between a commentator's words."""
 
 AROUND_S = 45.0
