@@ -24,6 +24,7 @@ from reelrank.features.sound_frames import HOP, Singles
 from reelrank.features.spectrum import spectrum_of
 from reelrank.records import Floats
 
+CREDITS = WEIGHTS.with_name("crowd_credits.tsv")
 SCENES = 18000
 STEPS = 8000
 Bank = dict[str, list[Singles]]
@@ -154,6 +155,12 @@ def fit(cues: Tensor, targets: Tensor) -> CrowdNetwork:
     return network
 
 
+def write_credits(data: Path) -> None:
+    columns = ("credit", "licence", "source_repo", "path")
+    rows = [columns, *(tuple(clip[name] for name in columns) for clip in sound_clips(data)["train"])]
+    CREDITS.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+
+
 def main() -> None:
     args = options(__doc__).parse_args()
     torch.set_num_threads(1)
@@ -162,7 +169,8 @@ def main() -> None:
     bank = source_bank(rng, data_folder(args))
     cues, targets = zip(*(scene(rng, bank) for _ in range(SCENES)), strict=True)
     save_file(fit(torch.stack(cues), torch.stack(targets)).state_dict(), WEIGHTS)
-    print(f"Wrote {WEIGHTS}")
+    write_credits(data_folder(args))
+    print(f"Wrote {WEIGHTS} and {CREDITS}")
 
 
 if __name__ == "__main__":
