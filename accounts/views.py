@@ -68,13 +68,15 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 def people(request: SignedInRequest) -> HttpResponse:
     require_admin(request.user)
-    form, link = InviteForm(request.POST or None), None
+    form = InviteForm(request.POST or None)
     if form.is_valid():
         path = invitations.invite(form.cleaned_data["role"], request.user)
         link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        request.session["new_link"] = link  # shown once, after a redirect, so that a reload makes no second
+        return redirect("people")
     context = {
         "form": form,
-        "link": link,
+        "link": request.session.pop("new_link", None),
         "people": User.objects.order_by("username"),
         "invitations": invitations.open_invitations(),
     }

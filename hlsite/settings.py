@@ -1,5 +1,6 @@
 """Django's settings. Users set only the REELRANK_* variables, which docs/server.md lists."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import click
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from hlsite import data_folder
 
@@ -23,9 +25,14 @@ _DEFAULT_DATA = _ASSETS / "data" if _CHECKOUT else click.get_app_dir("reelrank")
 DATA_DIR = data_folder.prepare(Path(env.str("REELRANK_DATA", "") or _DEFAULT_DATA))
 SECRET_KEY = data_folder.secret_key(DATA_DIR)
 
-HOST = env.str("REELRANK_HOST", "127.0.0.1")
-PORT = env.int("REELRANK_PORT", 8000)
-PUBLIC_URL = env.str("REELRANK_URL", "").rstrip("/")
+HOST = env.str("REELRANK_HOST", "") or "127.0.0.1"  # to a socket, an empty host means every address
+_PORT = env.str("REELRANK_PORT", "").strip() or "8000"
+if not (_PORT.isdecimal() and int(_PORT) < 2**16):
+    raise ImproperlyConfigured(f"REELRANK_PORT must be a number up to 65535; got {_PORT!r}.")
+PORT = int(_PORT)
+PUBLIC_URL = env.str("REELRANK_URL", "").strip().rstrip("/").lower()
+if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
+    raise ImproperlyConfigured(f"REELRANK_URL must look like https://video.example.org; got {PUBLIC_URL!r}.")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -41,6 +48,7 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "reelrank_session", "reelrank_csrf"
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",

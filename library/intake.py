@@ -6,9 +6,10 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from accounts import push
-from accounts.models import User
+from accounts.models import Role, User
 from library.jobs import queue
 from library.models import Collection, SourceFile, Upload, Video
 from reelrank.errors import BadInput, UnusableVideo
@@ -31,15 +32,19 @@ def personal_collection(user: User) -> Collection:
 
 
 def collection_named(name: str | None) -> Collection:
-    """The command line's destination. With no name, or a new one, only admins see it."""
-    with transaction.atomic():
-        if not (name := (name or "").strip()):
-            unshared = Collection.objects.filter(owner=None, audience=Collection.Audience.PRIVATE)
-            return unshared.filter(name=IMPORTS).first() or Collection.objects.create(name=IMPORTS)
-        found = [each for each in Collection.objects.all() if each.name.casefold() == name.casefold()]
-        if len(found) > 1:
-            raise BadInput(f'{len(found)} collections are named "{name}". Rename one of them first.')
-        return found[0] if found else Collection.objects.create(name=name[:100])
+    """The command line's destination. With no name, or a new one, only admins see it.
+
+    A new one is saved with its first video. Members' collections are out of reach, since a member
+    could otherwise take a name and be handed whatever is later imported under it.
+    """
+    if not (name := (name or "").strip()[:100]):
+        unshared = Collection.objects.filter(owner=None, audience=Collection.Audience.PRIVATE)
+        return unshared.filter(name=IMPORTS).first() or Collection(name=IMPORTS)
+    admins = Collection.objects.filter(Q(owner=None) | Q(owner__role=Role.ADMIN))
+    found = [each for each in admins if each.name.casefold() == name.casefold()]
+    if len(found) > 1:
+        raise BadInput(f'{len(found)} collections are named "{name}". Rename one of them first.')
+    return found[0] if found else Collection(name=name)
 
 
 def import_file(path: Path, collection: Collection) -> Video | None:
@@ -49,6 +54,8 @@ def import_file(path: Path, collection: Collection) -> Video | None:
     location = str(path.resolve())
     if location != location.encode(errors="replace").decode():
         raise UnusableVideo("Its path is not valid Unicode. Rename the file or its folder.")
+    if Path(location).is_relative_to(settings.DATA_DIR / "videos"):
+        raise UnusableVideo("It lies among the library's own files.")
     known = SourceFile.objects.filter(location=location)
     if known.exists():
         return None
@@ -56,6 +63,8 @@ def import_file(path: Path, collection: Collection) -> Video | None:
     with transaction.atomic():
         if known.exists():
             return None
+        if collection.pk is None:
+            collection.save()
         video = Video.objects.create(collection=collection, title=title_of(path.name))
         SourceFile.objects.create(video=video, location=location)
         queue.add("inspect", video)

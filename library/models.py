@@ -63,10 +63,6 @@ class Video(models.Model):
         return Path(settings.DATA_DIR, "videos", str(self.id))
 
     @property
-    def playback_copy(self) -> Path:
-        return self.folder / "playback.mp4"
-
-    @property
     def source(self) -> "SourceFile":
         return self.sources.get(position=0)
 
@@ -77,7 +73,7 @@ class SourceFile(models.Model):
     video = models.ForeignKey(Video, models.CASCADE, related_name="sources")
     position = models.PositiveSmallIntegerField(default=0)
     location = models.TextField(db_index=True, help_text="Absolute if imported; else within the data folder.")
-    size = models.BigIntegerField(default=0)
+    fingerprint = models.CharField(max_length=24, blank=True, help_text="When it was last inspected.")
     clock = models.JSONField(null=True)
     media_type = models.CharField(max_length=40, blank=True, help_text="Empty if it needs a playback copy.")
 
@@ -98,6 +94,7 @@ class Analysis(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     video = models.OneToOneField(Video, models.CASCADE, related_name="analysis")
     version = models.PositiveIntegerField()
+    fingerprint = models.CharField(max_length=24, help_text="Of the file that was analysed.")
     mode = models.CharField(max_length=10)
     duration_s = models.FloatField()
     count = models.PositiveIntegerField()
@@ -110,6 +107,10 @@ class Analysis(models.Model):
     def folder(self) -> Path:
         """Holds `poster.jpg` and a thumbnail per segment, `0.jpg` onwards."""
         return self.video.folder / "pictures" / str(self.id)
+
+    @property
+    def playback_copy(self) -> Path:
+        return self.video.folder / f"playback-{self.fingerprint}.mp4"
 
     @property
     def pictures_url(self) -> str:

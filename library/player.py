@@ -18,6 +18,6 @@ def player_state(user: User, video: Video) -> dict[str, Any]:
         "video": video,
         "analysis": analysis,
         "job": video.jobs.order_by("-id").first(),
-        "playable": bool(analysis and playable(video)),
+        "playable": bool(analysis and playable(analysis)),
         "manages": manages(user, video.collection),
     }

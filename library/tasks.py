@@ -8,7 +8,8 @@ from django.db import transaction
 
 import reelrank
 from library.jobs import queue
-from library.models import Analysis, Job, Video
+from library.models import Analysis, Job, SourceFile, Video
+from library.playback import fingerprint, playable
 from reelrank.media.playback import write_playback_copy
 from reelrank.media.probe import probe
 from reelrank.records import ANALYSIS_VERSION, FEATURES, Floats, Progress, Segment, Span
@@ -30,19 +31,22 @@ def inspect(job: Job, progress: Progress) -> None:
     progress("Checking the file", 0)
     file = _video(job).source
     source = probe(file.path)
-    file.size, file.clock = file.path.stat().st_size, source.clock.to_json()
+    file.fingerprint, file.clock = fingerprint(file.path), source.clock.to_json()
     file.media_type = source.media_type or ""
-    file.save(update_fields=["size", "clock", "media_type"])
+    file.save(update_fields=["fingerprint", "clock", "media_type"])
     queue.finish(job, then="analyse")
 
 
 def analyse(job: Job, progress: Progress) -> None:
     video = _video(job)
     mode: Any = video.mode or None
-    result = reelrank.analyse(video.source.path, mode=mode, progress=progress)
+    file = video.source
+    result = reelrank.analyse(file.path, mode=mode, progress=progress)
+    _check_unchanged(file)
     analysis = Analysis(
         video=video,
         version=ANALYSIS_VERSION,
+        fingerprint=file.fingerprint,
         mode=result.mode,
         duration_s=result.duration_s,
         count=len(result.segments),
@@ -54,19 +58,26 @@ def analyse(job: Job, progress: Progress) -> None:
         (analysis.folder / f"{row}.jpg").write_bytes(segment.thumbnail)
 
     with transaction.atomic():
-        queue.finish(job, then=None if video.source.media_type else "convert")
+        queue.finish(job, then=None if playable(analysis) else "convert")
         Analysis.objects.filter(video=video).delete()
         analysis.save()
     for folder in set(analysis.folder.parent.iterdir()) - {analysis.folder}:
         shutil.rmtree(folder)
+    for copy in set(video.folder.glob("playback-*")) - {analysis.playback_copy}:
+        copy.unlink()
 
 
 def convert(job: Job, progress: Progress) -> None:
     video = _video(job)
-    unfinished = video.folder / "unfinished.mp4"
-    write_playback_copy(probe(video.source.path), unfinished, progress)
-    unfinished.replace(video.playback_copy)
+    source = probe(video.source.path)
+    _check_unchanged(video.source)
+    write_playback_copy(source, video.analysis.playback_copy, progress)
     queue.finish(job)
+
+
+def _check_unchanged(file: SourceFile) -> None:
+    if fingerprint(file.path) != file.fingerprint:
+        raise reelrank.UnusableVideo("The file changed while it was in use. Try again once it is complete.")
 
 
 def _video(job: Job) -> Video:

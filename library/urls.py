@@ -13,6 +13,7 @@ urlpatterns = [
     path("videos/<uuid:video_id>/edit/", videos.edit, name="edit_video"),
     path("videos/<uuid:video_id>/keep/", videos.keep_sample, name="keep_sample"),
     path("videos/<uuid:video_id>/analyse/", videos.analyse_again, name="analyse_again"),
+    path("videos/<uuid:video_id>/dismiss/", videos.dismiss_failure, name="dismiss_failure"),
     path("videos/<uuid:video_id>/remove/", videos.remove, name="remove_video"),
     path("videos/<uuid:video_id>/stream", media.stream, name="stream"),
     path("videos/<uuid:video_id>/pictures/<uuid:analysis_id>/<slug:name>.jpg", media.picture, name="picture"),

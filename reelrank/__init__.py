@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from reelrank.records import Analysis, Segment, Span
     from reelrank.taste.taste import Taste
 
-__all__ = ["Analysis", "BadInput", "Ranker", "ReelrankError", "Segment", "Span", "Taste", "UnusableVideo", "analyse"]
+__all__ = [
+    "Analysis",
+    "BadInput",
+    "Ranker",
+    "ReelrankError",
+    "Segment",
+    "Span",
+    "Taste",
+    "UnusableVideo",
+    "analyse",
+]
 
 _HOMES = {
     "analyse": "analysis",

@@ -22,8 +22,13 @@ def wait_until(condition, seconds=120):
     return result
 
 
+def all_ended(processes):
+    return not any(each.is_running() and each.status() != "zombie" for each in processes)
+
+
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, command=(COMMAND, "serve")):
+        self._command = command
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
@@ -38,11 +43,13 @@ class Server:
             self.interrupt()
 
     def start(self):
-        with self._log.open("w") as log:
+        self._log.touch()
+        starts = self.log.count("Ctrl-C")
+        with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "serve"], env=self.env, stdout=log, stderr=log, start_new_session=True
+                self._command, env=self.env, stdout=log, stderr=log, start_new_session=True
             )
-        wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
+        wait_until(lambda: self.log.count("Ctrl-C") > starts or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         return self
 
@@ -52,7 +59,7 @@ class Server:
 
     @property
     def setup_link(self):
-        return wait_until(lambda: re.search(r"http\S+/join/\S+", self.log), 5)[0]
+        return wait_until(lambda: re.findall(r"http\S+/join/\S+", self.log.rpartition("Ctrl-C")[2]), 5)[0]
 
     @property
     def processes(self):

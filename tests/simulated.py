@@ -2,7 +2,7 @@
 
 import numpy as np
 
-TYPICAL = np.array([0.05, 0.6, 0.03, 200.0, 7.0, 3.0, 1.5])
+TYPICAL = np.array([0.02, 0.6, 1.3, 180.0, 7.0, 3.5, 1.0])
 
 
 def match(seed, rallies=200):

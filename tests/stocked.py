@@ -2,6 +2,7 @@
 
 from library.intake import personal_collection
 from library.models import Analysis, SourceFile, Video
+from library.playback import fingerprint
 from reelrank.records import ANALYSIS_VERSION, FEATURES
 from tests.simulated import match
 
@@ -22,6 +23,7 @@ def analyse(video, rallies=40, seed=0, shift_s=0.0):
     analysis = Analysis.objects.create(
         video=video,
         version=ANALYSIS_VERSION,
+        fingerprint=video.source.fingerprint,
         mode="broadcast",
         duration_s=30 * rallies + 30,
         count=rallies,
@@ -37,8 +39,11 @@ def stock(user, title="Final", rallies=40, seed=0, audience="private", **fields)
     collection.audience = audience
     collection.save()
     video = Video.objects.create(collection=collection, title=title, **fields)
-    analyse(video, rallies, seed)
     file = video.folder / "upload"
+    video.folder.mkdir(parents=True)
     file.write_bytes(CONTENT)
-    SourceFile.objects.create(video=video, location=str(file), size=len(CONTENT), media_type="video/mp4")
+    SourceFile.objects.create(
+        video=video, location=file, fingerprint=fingerprint(file), media_type="video/mp4"
+    )
+    analyse(video, rallies, seed)
     return video

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+from django.conf import settings
 
 from library.intake import collection_named, import_file
 from reelrank.errors import UnusableVideo
@@ -24,7 +25,7 @@ def import_paths(paths: Sequence[Path], collection_name: str | None) -> None:
             yield path
             return
         for folder, folders, names in os.walk(path, onerror=lambda e: refuse(e.filename, e.strerror)):
-            folders[:] = sorted(name for name in folders if not name.startswith((".", "@")))
+            folders[:] = sorted(name for name in folders if _worth_entering(Path(folder, name)))
             yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 
     for given in paths:
@@ -41,6 +42,13 @@ def import_paths(paths: Sequence[Path], collection_name: str | None) -> None:
             click.echo(f"{'Added' if video else 'Already in the library:'} {click.format_filename(path)}")
 
     if added:
-        click.echo(f'{added} added to "{collection.name}". A running server analyses them in turn.')
+        click.echo(
+            f'{added} added to "{collection.name}" ({collection.seen_by.lower()}), for the server to analyse.'
+        )
     if refused:
         raise SystemExit(2)
+
+
+def _worth_entering(folder: Path) -> bool:
+    """Not hidden, not a NAS's thumbnails (`@eaDir`), and not the data folder."""
+    return not folder.name.startswith((".", "@")) and folder.resolve() != settings.DATA_DIR

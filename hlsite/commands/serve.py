@@ -2,7 +2,6 @@
 
 import contextlib
 import multiprocessing
-import os
 import signal
 import socket
 import threading
@@ -55,8 +54,8 @@ def _listen() -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.HOST else socket.AF_INET
     try:
         listener = socket.create_server((settings.HOST, settings.PORT), family=family)
-    except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
         raise ReelrankError(
             f"Cannot listen on {settings.HOST} port {settings.PORT}: {cause}. "
             "Set REELRANK_PORT or REELRANK_HOST."

@@ -22,7 +22,6 @@ from reelrank.errors import ReelrankError
 logger = logging.getLogger(__name__)
 
 _REPORT_EVERY_S = 0.4
-_RENEW_EVERY_S = 5
 _STALL_S = 600
 _IDLE_S = 300  # the child is kept this long between jobs, since its libraries take seconds to load
 
@@ -35,24 +34,29 @@ class Runner:
         self._stopping = threading.Event()
         self._child: tuple[ProcessPoolExecutor, psutil.Process] | None = None
         self._last_used = 0.0
+        self._job: Job | None = None
 
     def run(self, job_id: int) -> None:
         with self._busy:
             if self._stopping.is_set() or not (job := queue.claim(job_id)):
                 return
+            self._job = job
             try:
                 self._watch(job, self._pool().submit(execute, job))
             except BrokenExecutor:
                 self._end_child()
                 queue.put_back(job, counted=not self._stopping.is_set())
-            self._last_used = time.monotonic()
+            finally:
+                self._job, self._last_used = None, time.monotonic()
             if job.video_id and not Video.objects.filter(pk=job.video_id).exists():
                 # It was removed meanwhile, and the job may have written more since.
                 shutil.rmtree(Video(id=job.video_id).folder, ignore_errors=True)
 
-    def rest(self) -> None:
-        """Give an idle child's memory back."""
-        if self._busy.acquire(blocking=False):
+    def tend(self) -> None:
+        """Renew the running job's lease, or give an idle child's memory back."""
+        if job := self._job:
+            queue.renew(job)
+        elif self._busy.acquire(blocking=False):
             if time.monotonic() - self._last_used > _IDLE_S:
                 self._end_child()
             self._busy.release()
@@ -63,7 +67,7 @@ class Runner:
             self._end_child()
 
     def _watch(self, job: Job, work: Future[None]) -> None:
-        last_seen, moved_at, renewed_at = None, time.monotonic(), time.monotonic()
+        last_seen, moved_at = None, time.monotonic()
         while not wait([work], 0.25).done:
             seen, now = queue.held(job).values_list("stage", "share").first(), time.monotonic()
             if seen != last_seen:
@@ -81,9 +85,6 @@ class Runner:
                 self._end_child()
                 queue.fail(job, f"The work made no progress for {_STALL_S // 60} minutes and was stopped.")
                 return
-            if now - renewed_at > _RENEW_EVERY_S:
-                queue.renew(job)
-                renewed_at = now
         work.result()
 
     def _pool(self) -> ProcessPoolExecutor:

@@ -10,7 +10,7 @@ from django.db import OperationalError
 from accounts import push
 from library import uploads
 from library.jobs import queue
-from library.jobs.runner import runner
+from library.jobs.runner import Runner, runner
 
 logger = logging.getLogger(__name__)
 
@@ -33,9 +33,7 @@ def work() -> None:
 
     with contextlib.suppress(KeyboardInterrupt):
         while True:
-            _tidy()
-            for each in runners:
-                each.rest()
+            _tidy(runners)
             time.sleep(_TIDY_EVERY_S)
 
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -46,8 +44,11 @@ def work() -> None:
         each.stop()
 
 
-def _tidy() -> None:
+def _tidy(runners: list[Runner]) -> None:
     try:
+        # First, or a laptop that wakes would find its own leases run out and start the jobs again.
+        for each in runners:
+            each.tend()
         queue.recover()
         push.forget_old_events()
         uploads.forget_abandoned()

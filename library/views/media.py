@@ -13,7 +13,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from accounts.roles import SignedInRequest
-from library.access import video_to_see, visible_videos
+from library.access import visible_videos
 from library.models import Analysis
 from library.playback import playable
 
@@ -24,7 +24,7 @@ _RANGE = re.compile(r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))")
 @require_safe
 @cache_control(private=True, no_cache=True)
 def stream(request: SignedInRequest, video_id: UUID) -> HttpResponseBase:
-    if not (file := playable(video_to_see(request.user, video_id))):
+    if not (file := playable(_analysis(request, video_id))):
         raise Http404
     status = file.path.stat()
     size, tag = status.st_size, f'"{status.st_size:x}-{status.st_mtime_ns:x}"'
@@ -54,10 +54,14 @@ async def _read(path: Path, start: int, stop: int) -> AsyncIterator[bytes]:
 
 @require_safe
 def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: str) -> HttpResponse:
-    analyses = Analysis.objects.filter(video__in=visible_videos(request.user)).defer("segments")
-    analysis = get_object_or_404(analyses.select_related("video"), pk=analysis_id, video=video_id)
+    analysis = _analysis(request, video_id, pk=analysis_id)
     try:
         jpeg = (analysis.folder / f"{name}.jpg").read_bytes()
     except OSError:
         raise Http404 from None
     return HttpResponse(jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+
+def _analysis(request: SignedInRequest, video_id: UUID, **which: UUID) -> Analysis:
+    analyses = Analysis.objects.filter(video__in=visible_videos(request.user)).defer("segments")
+    return get_object_or_404(analyses.select_related("video"), video=video_id, **which)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import QueryDict
 
 from accounts import push
@@ -33,6 +34,7 @@ class LibraryPage(LivePage):
         analysed = videos.filter(analysis__isnull=False)
         cards = analysed.select_related("analysis", "collection").defer("analysis__segments")
         jobs = Job.objects.filter(video__in=videos).select_related("video__collection").order_by("id")
+        jobs = jobs.annotate(analysed=F("video__analysis"))
         waiting = jobs.filter(state=Job.State.QUEUED)
         shown = [
             *jobs.filter(state=Job.State.RUNNING),
@@ -45,7 +47,7 @@ class LibraryPage(LivePage):
         return {
             "page": Paginator(cards.order_by("-created"), _PAGE_SIZE).get_page(query.get("page")),
             "jobs": [(job, job.video and access.manages(user, job.video.collection)) for job in shown],
-            "more_waiting": max(waiting.count() - _WAITING_SHOWN, 0),
+            "more_jobs": jobs.count() - len(shown),
             "under_way": any(job.state != Job.State.FAILED for job in shown),
             "sample": sample,
             "offer_removal": sample and not sample.sample_kept and has_real_video,

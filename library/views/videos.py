@@ -13,6 +13,7 @@ from accounts.roles import SignedInRequest
 from library import intake
 from library.access import video_to_manage
 from library.forms import VideoForm
+from library.models import Job
 
 
 @require_POST
@@ -47,6 +48,15 @@ def edit(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 @require_POST
 def analyse_again(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     intake.analyse_again(video_to_manage(request.user, video_id))
+    return accepted()
+
+
+@require_POST
+def dismiss_failure(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    """Go on with the analysis from before the one that failed."""
+    video = video_to_manage(request.user, video_id)
+    video.jobs.filter(state=Job.State.FAILED, video__analysis__isnull=False).delete()
+    push.notify(push.LIBRARY, push.video_topic(video.id))
     return accepted()
 
 

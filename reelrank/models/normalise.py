@@ -11,13 +11,13 @@ from reelrank.records import FEATURES, Analysis, Floats
 
 # Per feature: the knee above which it counts by ratio, a typical value, and a typical spread after that.
 _TYPICAL = {
-    "ammv": (0.01, 0.05, 0.5),
+    "ammv": (0.005, 0.02, 0.6),
     "dsr": (0.5, 0.6, 0.35),
-    "ace": (0.01, 0.02, 1.0),
+    "ace": (0.5, 1.2, 0.8),
     "apes": (50.0, 170.0, 0.25),
     "hd": (2.0, 7.0, 0.65),
-    "cd": (2.0, 2.5, 0.7),
-    "esd": (1.0, 0.5, 0.7),
+    "cd": (2.0, 3.5, 0.7),
+    "esd": (1.0, 0.8, 0.8),
 }
 _KNEE, _VALUE, _SPREAD = np.array([_TYPICAL[name] for name in FEATURES]).T
 

@@ -32,6 +32,11 @@ class Assessment:
     subspaces: Floats
     """(n, 3): the visual, audio and temporal scores; NaN for a subspace that the video lacks."""
 
+    @property
+    def key(self) -> int:
+        """The same whenever the same video comes again."""
+        return hash(self.standard.tobytes())
+
     def combined(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weighted sum (equation 1 of the paper), over the subspaces that the video has."""
         present = np.isfinite(self.subspaces).all(axis=0)
@@ -64,7 +69,7 @@ class Ranker:
         """Train on one (features, scores) pair per video. An unscored rally's score is NaN."""
         from reelrank.models.training import fit_submodels  # scikit-learn is slow to import
 
-        pairs = [_labelled(*video) for video in videos]
+        pairs = [_labelled(video) for video in videos]
         truth = np.concatenate([np.empty(0), *(scores for _, scores in pairs)])
         scored = np.isfinite(truth)
         if obstacle := training_obstacle(truth[scored]):
@@ -98,7 +103,12 @@ class Ranker:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        arrays = safetensors.numpy.load(data)
+        try:
+            arrays = safetensors.numpy.load(data)
+        except safetensors.SafetensorError as error:
+            raise BadInput(f"This is not a stored model: {error}") from error
+        if "reference.centre" not in arrays:
+            raise BadInput("This is not a stored model: it holds other arrays.")
 
         def part(name: str, kind: type[Reference | Svr]) -> list[Floats]:
             return [arrays[f"{name}.{key.name}"] for key in fields(kind)]
@@ -120,7 +130,11 @@ def _prior(standard: Floats) -> Floats:
     return from_log_odds(_PRIOR_SLOPE * standard.sum(axis=1) / np.sqrt(standard.shape[1]))
 
 
-def _labelled(video: Analysis | ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
+def _labelled(pair: tuple[Analysis | ArrayLike, ArrayLike]) -> tuple[Floats, Floats]:
+    try:
+        video, scores = pair
+    except (TypeError, ValueError):
+        raise BadInput("Training takes a list of (features, scores) pairs, one per video.") from None
     table, truth = feature_table(video), numbers(scores, "Scores")
     if truth.shape != (len(table),):
         raise BadInput(f"A video of {len(table)} rallies needs as many scores; got shape {truth.shape}.")

@@ -16,6 +16,11 @@ from reelrank.records import COLUMNS, FEATURES, Floats
 
 _SHARPNESS = 2.0
 _UNMARKED_WEIGHT = 0.5  # played and left unmarked: a weak "not for me"
+_MOST_STRETCH = 3.0
+_MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
+
+# A rally's evidence is its inputs, then these two.
+_SATISFIED, _WEIGHT = -2, -1
 
 # The parameters, in order: trust, the seven leanings, generosity.
 _TRUST, _LEANINGS, _LIKING = 0, slice(1, -1), slice(0, -1)
@@ -35,7 +40,7 @@ class BayesLearner:
         self, video: Assessment, marks: Mapping[int, bool | None], played: Collection[int], conf: float
     ) -> None:
         """Keep one verdict per rally: a later mark replaces an earlier one, and None takes it back."""
-        inputs, key = _inputs(video), hash(video.standard.tobytes())
+        inputs, key = _inputs(video), video.key
         self._evidence = self._evidence.copy()  # a copied learner shares the old one
         for row, mark in marks.items():
             if mark is None:
@@ -47,7 +52,20 @@ class BayesLearner:
         self._fitted = None
 
     def score(self, video: Assessment) -> Floats:
-        return from_log_odds(_inputs(video) @ self._parameters()[_LIKING])
+        inputs = _inputs(video)
+        liking = inputs @ self._parameters()[_LIKING]
+        # Surprising marks lower the trust, which would huddle every score round the middle, under `conf`.
+        if len(liking) > 1 and liking.std() > 0:
+            stretch = np.clip(inputs[:, _TRUST].std() / liking.std(), 1, _MOST_STRETCH)
+            liking = liking.mean() + stretch * (liking - liking.mean())
+        # On a rally that the viewer has marked, their word outranks the model's guess.
+        key = video.key
+        for row in range(len(liking)):
+            verdict = self._evidence.get((key, row))
+            if verdict is not None and verdict[_WEIGHT] == 1:
+                sign = 1 if verdict[_SATISFIED] else -1
+                liking[row] = sign * (_MARKED + np.logaddexp(sign * liking[row], 0))
+        return from_log_odds(liking)
 
     @property
     def weights(self) -> Floats:
@@ -71,8 +89,8 @@ def _inputs(video: Assessment) -> Floats:
 
 def _fit(evidence: Floats) -> Floats:
     """The posterior's mode, by Newton steps that re-estimate each leaning's prior variance as they go."""
-    design = np.column_stack([_SHARPNESS * evidence[:, :-2], np.ones(len(evidence))])
-    satisfied, weight = evidence[:, -2:].T
+    design = np.column_stack([_SHARPNESS * evidence[:, :_SATISFIED], np.ones(len(evidence))])
+    satisfied, weight = evidence[:, _SATISFIED], evidence[:, _WEIGHT]
     fitted, variance = _PRIOR_MEAN.copy(), _PRIOR_VARIANCE.copy()
     for _ in range(100):
         chance = (1 + np.tanh(design @ fitted / 2)) / 2

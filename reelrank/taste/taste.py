@@ -1,7 +1,7 @@
 """Rounds of feedback, the list that each shows, and the rule for when to stop."""
 
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Self
@@ -28,7 +28,7 @@ class Round:
     """Ranking accuracy: the share of the list shown that satisfied. None if no rally passed `conf`."""
 
     converged: bool
-    """RA moved by no more than `thres` since the round before."""
+    """RA moved by no more than `thres` since the last round on the same video."""
 
 
 def shortlist(scores: Floats, m: int, conf: float) -> tuple[list[int], list[int]]:
@@ -44,12 +44,17 @@ class Taste:
     def __init__(
         self, ranker: Ranker, method: str = METHOD, *, conf: float = CONF, m: int = M, thres: float = THRES
     ) -> None:
+        if not isinstance(ranker, Ranker):
+            raise BadInput(f"A taste builds on a Ranker; got {ranker!r}.")
         if method not in METHODS:
             raise BadInput(f"The method must be {' or '.join(map(repr, METHODS))}; got {method!r}.")
-        if not (0 <= conf <= HIGHEST and m >= 1 and thres >= 0):
-            raise BadInput(f"Need conf from 0 to 1, m from 1 and thres from 0; got {conf}, {m} and {thres}.")
-        self.ranker, self.method, self.conf, self.m, self.thres = ranker, method, conf, m, thres
+        if not (0 <= conf <= HIGHEST and m >= 1 and m % 1 == 0 and thres >= 0):
+            raise BadInput(
+                f"Need conf from 0 to 1, a whole m from 1, thres from 0; got {conf}, {m}, {thres}."
+            )
+        self.ranker, self.method, self.conf, self.m, self.thres = ranker, method, conf, int(m), thres
         self.rounds: list[Round] = []
+        self._last_ra: dict[int, float | None] = {}
         self._learner = METHODS[method]()
 
     @property
@@ -61,6 +66,7 @@ class Taste:
         """A taste that goes its own way from here."""
         twin = copy.copy(self)
         twin.rounds, twin._learner = self.rounds.copy(), copy.copy(self._learner)
+        twin._last_ra = self._last_ra.copy()
         return twin
 
     def score(self, video: Rallies) -> Floats:
@@ -72,7 +78,7 @@ class Taste:
         video: Rallies,
         marks: Mapping[int, bool | None],
         *,
-        played: Collection[int] = (),
+        played: Iterable[int] = (),
         shown: Collection[int] | None = None,
     ) -> Round:
         """End a round on one video.
@@ -81,7 +87,9 @@ class Taste:
         names the rows that the viewer watched. `shown` is the list that RA is measured on; by default
         the current top `m` that pass `conf`.
         """
-        assessment = self.ranker.assess(video)
+        if not isinstance(marks, Mapping):
+            raise BadInput(f"Marks must map rows to True or False; got a {type(marks).__name__}.")
+        assessment, played = self.ranker.assess(video), list(played)
         count = len(assessment.standard)
         for row in (*marks, *played):
             if not (isinstance(row, Integral) and 0 <= row < count):
@@ -93,7 +101,7 @@ class Taste:
             shown, _ = shortlist(self.score(assessment), self.m, self.conf)
 
         ra = sum(bool(marks.get(row)) for row in shown) / len(shown) if len(shown) else None
-        before = self.rounds[-1].ra if self.rounds else None
+        before, self._last_ra[assessment.key] = self._last_ra.get(assessment.key), ra
         # RA is a ratio of small integers: 19/20 - 18/20 must count as 0.05.
         converged = ra is not None and before is not None and abs(ra - before) <= self.thres + 1e-9
         self._learner.learn(assessment, marks, played, self.conf)

@@ -9,9 +9,9 @@ const regions = (root) => [...root.querySelectorAll("[data-region]")];
 
 const MORPH = {
   morphStyle: "innerHTML",
-  // Scripts own what is inside `data-keep`, and users own a form while they fill it in.
+  // Scripts own what is inside `data-keep`, and users own a form from their first edit until they save it.
   callbacks: {
-    beforeNodeMorphed: (node) => !node.matches?.("[data-keep], form:focus-within"),
+    beforeNodeMorphed: (node) => !node.matches?.("[data-keep], form[data-edited]"),
   },
 };
 

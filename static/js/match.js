@@ -12,7 +12,7 @@ const seconds = (value) => `${value.toFixed(1)} s`;
 const FEATURES = {
   ammv: (value) => value.toFixed(3),
   dsr: (value) => `${value.toFixed(2)} / s`,
-  ace: (value) => (value ? value.toPrecision(2) : "none"),
+  ace: (value) => (value ? `${value.toFixed(1)} ×` : "none"),
   apes: (value) => `${value.toFixed(0)} Hz`,
   hd: seconds,
   cd: seconds,
@@ -34,14 +34,19 @@ function paint() {
   for (const button of document.querySelectorAll("[data-mark]")) {
     button.setAttribute("aria-pressed", String(marks.get(rowOf(button))) === button.dataset.mark);
   }
-  byId("now").hidden = standing.places[row] === undefined;
-  if (byId("now").hidden) return;
+  if (standing.places[row] === undefined) return void (byId("now").hidden = true);
   const { span, features } = player.segments[row];
   byId("now-title").textContent = `${timecode(span[0])} to ${timecode(span[1])}`;
   byId("now-standing").textContent = `Number ${standing.places[row]} of ${standing.places.length} · score ${scoreOf(row)}`;
   for (const cell of document.querySelectorAll("[data-feature]")) {
     const value = features[cell.dataset.feature];
     cell.textContent = value === null ? "–" : FEATURES[cell.dataset.feature](value);
+  }
+  if (byId("now").hidden) {
+    // On a phone the panel opens above the list, which must not jump under the finger.
+    const top = byId("cards").getBoundingClientRect().top;
+    byId("now").hidden = false;
+    if (scrollY) scrollBy(0, byId("cards").getBoundingClientRect().top - top);
   }
 }
 
@@ -66,7 +71,20 @@ document.addEventListener("rallyended", () => playingAll && step(1));
 
 on("click", "[data-mark]", (button) => toggle(rowOf(button), button.dataset.mark === "true"));
 on("click", "[data-step]", (button) => step(Number(button.dataset.step)));
-onKeys({ s: () => toggle(player.row, true), x: () => toggle(player.row, false), n: () => step(1), p: () => step(-1) });
+on("click", "#submit-round", () => {
+  byId("cards").scrollTo({ top: 0, behavior: "smooth" });
+  const hidden = byId("list-head").getBoundingClientRect().top - document.querySelector(".screen").offsetHeight;
+  if (hidden < 0) scrollBy({ top: hidden, behavior: "smooth" });
+});
+
+/** The card that was reached with Tab, or else the current rally. */
+let tabbedTo = null;
+on("keyup", "body", (_, { key, target }) => {
+  if (key === "Tab") tabbedTo = target.closest("[data-row]") && rowOf(target);
+});
+document.addEventListener("rally", () => (tabbedTo = null));
+const markByKey = (satisfying) => () => toggle(tabbedTo ?? player.row, satisfying);
+onKeys({ s: markByKey(true), x: markByKey(false), n: () => step(1), p: () => step(-1) });
 
 document.addEventListener("rally", paint);
 document.addEventListener("watched", () => send(urls.plays, player.span(player.row)));

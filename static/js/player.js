@@ -26,8 +26,8 @@ export const player = {
   /** Show a rally's first frame without playing it. */
   cue(row) {
     if (!this.segments[row]) return;
-    select(row);
     stopAt = this.segments[row].playback[1];
+    select(row);
     if (this.video) this.video.currentTime = this.segments[row].playback[0];
   },
 
@@ -48,6 +48,9 @@ function select(row) {
   player.row = row;
   reported = false;
   highlight();
+  // Only where the list scrolls by itself: on a phone this would scroll the controls away.
+  const list = byId("cards");
+  if (stopAt !== null && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
   fire("rally");
 }
 

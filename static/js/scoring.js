@@ -34,11 +34,7 @@ on("click", "[data-give]", (button) => give(button.dataset.give));
 on("click", "[data-step]", () => step(1));
 onKeys({ ...digits, backspace: () => give(""), n: () => step(1), p: () => step(-1) });
 
-document.addEventListener("rally", () => {
-  paint();
-  // Only where the list scrolls by itself: on a phone this would scroll the buttons away.
-  if (byId("cards").scrollHeight > byId("cards").clientHeight) card(player.row)?.scrollIntoView({ block: "nearest" });
-});
+document.addEventListener("rally", paint);
 const start = () => player.row === null && player.cue(unscored()[0] ?? 0);
 document.addEventListener("redrawn", start);
 start();

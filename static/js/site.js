@@ -31,8 +31,15 @@ on("click", "button[data-send]", (button, event) => event.detail < 2 && act(butt
 
 on("submit", "form[data-send]", async (form, event) => {
   event.preventDefault();
-  if (await act(form, Object.fromEntries(new FormData(form)))) form.closest("[popover]")?.hidePopover();
+  // Only what was changed here, so that a change made in another tab is not undone.
+  const changed = [...form.querySelectorAll("input")].filter((input) =>
+    input.type === "radio" ? input.checked && !input.defaultChecked : input.value !== input.defaultValue,
+  );
+  delete form.dataset.edited;
+  const saved = await act(form, Object.fromEntries(changed.map((input) => [input.name, input.value])));
+  if (saved) form.closest("[popover]")?.hidePopover();
 });
+on("input", "form[data-send]", (form) => (form.dataset.edited = ""));
 
 on("click", "[data-copy]", (button) => {
   byId(button.dataset.copy).select();

@@ -6,8 +6,11 @@ import { csrfToken } from "./outbox.js";
 const input = byId("files");
 let line = Promise.resolve();
 
+const signedOut = (response) => response?.getUnderlyingObject().responseURL.includes("/sign-in/");
+
 function causeOf(error) {
   const response = error.originalResponse;
+  if (signedOut(response)) return "You are signed out. Sign in, and add the file again to continue.";
   if (response?.getHeader("Content-Type")?.startsWith("text/plain")) return response.getBody();
   if (response) return `The server refused the upload (error ${response.getStatus()}). Reload and try again.`;
   return "The file could not be read, or the connection was lost. Add it again to continue.";
@@ -37,6 +40,7 @@ function add(file, isFolder = false) {
     chunkSize: Number(input.dataset.chunkBytes),
     metadata: { filename: file.name, collection },
     retryDelays: [0, 1000, 3000, 5000, 10000, 20000],
+    onShouldRetry: (error) => !signedOut(error.originalResponse) && tus.defaultOptions.onShouldRetry(error),
     removeFingerprintOnSuccess: true,
     // A half-sent file must not continue into a collection other than the one now chosen.
     fingerprint: async () => JSON.stringify([file.name, file.size, file.lastModified, collection]),

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ANALYSIS_MS, connected, eventually, join, mark, open_tab, order, player
-from tests.server import wait_until
+from tests.server import all_ended, wait_until
 
 
 def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, short_sample):
@@ -96,7 +96,7 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     # Ctrl-C stops everything.
     processes = server.processes
     assert server.interrupt() == 0
-    wait_until(lambda: not any(p.is_running() and p.status() != "zombie" for p in processes), 10)
+    wait_until(lambda: all_ended(processes), 10)
 
 
 def second_user(server, admins_page, new_browser):

@@ -6,6 +6,7 @@ import sqlite3
 import urllib.request
 from contextlib import closing
 from http.cookiejar import CookieJar
+from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
@@ -13,7 +14,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.server import Server, wait_until
+from tests.server import Server, all_ended, wait_until
 
 
 class Admin:
@@ -80,6 +81,25 @@ def test_it_listens_on_loopback_alone_and_refuses_a_second_server_and_a_huge_bod
         assert connection.getresponse().status == 413
 
 
+@pytest.mark.parametrize("setting", [("REELRANK_PORT", "abc"), ("REELRANK_URL", "video.example.org")])
+def test_a_bad_setting_is_named_in_one_line(tmp_path, setting):
+    server = Server(tmp_path)
+    server.env.update([setting])
+    refused = server.run("train")
+    assert (refused.returncode, refused.stderr.count("\n"), setting[0] in refused.stderr) == (2, 1, True)
+
+
+def test_make_run_imports_any_path_serves_and_stops(tmp_path, short_sample):
+    root = Path(__file__).resolve().parents[2]
+    if not (root / ".venv/installed").exists():
+        pytest.skip("this checkout was not set up by make")
+    video = shutil.copy(short_sample.path, tmp_path / "Ana's $final; set (1).mp4")
+    with Server(tmp_path, ["make", "-C", root, "run", f"VIDEOS={video}"]) as server:
+        assert "$final; set (1)" in Admin(server).get("/")
+        processes = server.processes
+    wait_until(lambda: all_ended(processes), 10)
+
+
 def test_an_import_survives_ctrl_c_and_a_killed_decoder(server, short_sample, tmp_path):
     folder = tmp_path / "matches"
     folder.mkdir()
@@ -114,3 +134,14 @@ def test_an_import_survives_ctrl_c_and_a_killed_decoder(server, short_sample, tm
     admin.post(f"{page}remove/")
     assert "Add your first match" in admin.get("/")
     assert original.read_bytes() == short_sample.path.read_bytes()
+
+
+def test_removing_a_video_stops_its_analysis_and_leaves_nothing(server, short_sample):
+    admin = Admin(server)
+    server.run("import", short_sample.path)
+    wait_until(lambda: jobs(server) == [("analyse", "running", 1)])
+    workers = len(server.processes)
+    admin.post(re.search(r"/videos/[\w-]+/", admin.get("/"))[0] + "remove/")
+    wait_until(lambda: len(server.processes) < workers or "withdrawn" in server.log)
+    wait_until(lambda: not list(server.data.glob("videos/*")), 10)
+    assert jobs(server) == []

@@ -67,10 +67,10 @@ def test_a_constant_feature_is_as_neutral_as_a_missing_one():
     assert Ranker().score(constant) == pytest.approx(Ranker().score(missing))
 
 
-def test_a_louder_production_gets_the_same_scores():
+def test_another_production_gets_the_same_scores():
     features, _ = match(0, 60)
-    louder = features * [1, 1, 16, 1, 1, 1, 1]
-    assert Ranker().score(louder) == pytest.approx(Ranker().score(features), abs=0.01)
+    other = features * [2, 1, 4, 1.5, 1, 1, 1]  # a closer camera, a louder crowd, a higher voice
+    assert Ranker().score(other) == pytest.approx(Ranker().score(features), abs=0.01)
 
 
 def test_a_lone_rally_is_measured_against_the_reference():

@@ -86,6 +86,24 @@ def test_under_bayes_a_new_mark_replaces_the_old_and_none_takes_it_back():
     assert changed.score(features)[3] < Ranker().score(features)[3]
 
 
+@given(st.integers(0, 99))
+def test_under_bayes_marks_are_obeyed_and_the_list_does_not_collapse(seed):
+    features, taste = match(seed, 24)[0], Taste(Ranker())
+    order = np.argsort(-taste.score(features))
+    liked, disliked = order[16:20], order[:3]
+    taste.update(features, dict.fromkeys(liked, True) | dict.fromkeys(disliked, False))
+    assert taste.score(features)[liked].min() > 0.7
+    assert taste.score(features)[disliked].max() < 0.4
+    unseen, _ = match(100 + seed)
+    assert (taste.score(unseen) >= 0.7).sum() >= 20
+
+
+def test_rounds_on_different_videos_do_not_converge():
+    taste = Taste(Ranker())
+    rounds = [taste.update(match(seed)[0], {}) for seed in (0, 1, 0)]
+    assert [each.converged for each in rounds] == [False, False, True]
+
+
 @methods
 def test_a_copy_learns_apart_from_its_original(method):
     features, _ = match(0)
@@ -108,7 +126,7 @@ def test_any_marks_leave_scores_on_the_scale_and_weights_that_sum_to_one(method,
     assert sum(taste.weights.values()) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("marks", [{5: True}, {-1: True}, {"0": True}, {0: True, 1: "yes"}])
+@pytest.mark.parametrize("marks", [{5: True}, {-1: True}, {"0": True}, {0: True, 1: "yes"}, [1, 2]])
 def test_a_bad_round_is_refused_whole(marks):
     taste = Taste(Ranker())
     with pytest.raises(BadInput):
@@ -116,7 +134,7 @@ def test_a_bad_round_is_refused_whole(marks):
     assert taste.rounds == []
 
 
-@pytest.mark.parametrize("options", [{"method": "magic"}, {"conf": 70}, {"m": 0}])
+@pytest.mark.parametrize("options", [{"method": "magic"}, {"conf": 70}, {"m": 0}, {"m": 2.5}])
 def test_bad_settings_are_refused(options):
     with pytest.raises(BadInput):
         Taste(Ranker(), **options)

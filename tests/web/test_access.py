@@ -7,7 +7,7 @@ from django.urls import get_resolver, reverse
 from library.models import Collection, Video
 
 PUBLIC = {"login", "join", "healthz"}
-MANAGING = {"edit_video", "keep_sample", "analyse_again", "remove_video"}
+MANAGING = {"edit_video", "keep_sample", "analyse_again", "dismiss_failure", "remove_video"}
 
 
 def routes(video):

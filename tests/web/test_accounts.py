@@ -15,7 +15,7 @@ def join(path, name, password=PASSWORD):
 
 
 def invitation(admin, role):
-    return re.search(r"/join/[\w-]+/", admin.post("/people/", {"role": role}).text)[0]
+    return re.search(r"/join/[\w-]+/", admin.post("/people/", {"role": role}, follow=True).text)[0]
 
 
 def test_the_first_link_makes_one_admin_and_then_no_more():
@@ -63,3 +63,13 @@ def test_guessing_a_password_locks_that_name_out(client):
     for _ in range(10):
         client.post("/sign-in/", {"username": "ana", "password": "wrong"})
     assert client.post("/sign-in/", {"username": "ana", "password": PASSWORD}).status_code == 429
+
+
+def test_a_new_password_signs_other_devices_out():
+    User.objects.create_user("ana", password=PASSWORD)
+    here, there = Client(), Client()
+    for device in (here, there):
+        device.post("/sign-in/", {"username": "ana", "password": PASSWORD})
+    new = {"new_password1": "volley-on-grass", "new_password2": "volley-on-grass"}
+    here.post("/password/", {"old_password": PASSWORD, **new})
+    assert (here.get("/").status_code, there.get("/").status_code) == (200, 302)

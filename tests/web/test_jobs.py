@@ -5,6 +5,7 @@ from django.utils import timezone
 from library.jobs import queue
 from library.jobs.runner import execute
 from library.models import Analysis, Job
+from library.playback import fingerprint
 
 
 def queued(owner):
@@ -36,7 +37,7 @@ def test_a_dead_workers_job_is_tried_three_times_and_then_fails_in_words(owner):
 
 def test_a_worker_that_lost_its_lease_stores_nothing(owner, short_sample):
     video = owner.stock()
-    video.sources.update(location=str(short_sample.path))
+    video.sources.update(location=str(short_sample.path), fingerprint=fingerprint(short_sample.path))
     queue.add("analyse", video)
     stale = queue.claim(Job.objects.get().id)
     let_the_lease_run_out()

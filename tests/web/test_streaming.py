@@ -37,6 +37,6 @@ def test_a_range_past_the_end_is_refused(owner):
 
 def test_a_file_replaced_since_its_analysis_is_not_served(owner):
     video = owner.stock()
-    video.source.path.write_bytes(b"something else")
+    video.source.path.write_bytes(CONTENT[::-1])
     assert owner.get(f"/videos/{video.id}/stream").status_code == 404
     assert "moved or changed" in owner.get(video.get_absolute_url()).text

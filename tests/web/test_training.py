@@ -36,7 +36,7 @@ def test_training_on_the_raters_mean_replaces_the_prior_for_everyone(admin, rate
     expected = Ranker.fit([(video.analysis.features, truth)]).score(video.analysis.features)
     assert other.standing(video)["scores"] == pytest.approx(expected, abs=0.01)
     assert other.standing(video)["listed"] != before
-    assert "Trained model, from 20 scored rallies" in other.get(video.get_absolute_url()).text
+    assert "Trained model (20 scored rallies)" in other.get(video.get_absolute_url()).text
 
 
 def test_too_few_scores_say_how_many_more(admin):
