@@ -159,7 +159,7 @@ def stability_rows(labelled: Sequence[Clip]) -> list[Row]:
                 after[index] = visual(copy)
             ranks = [spearmanr(*pair, nan_policy="omit")[0] for pair in zip(before.T, after.T, strict=True)]
             change = np.nanmedian(abs(after[:, 0] / before[:, 0] - 1))
-            figure = f"rank correlation: AMMV {ranks[0]:.2f}, DSR {ranks[1]:.2f}; median change of AMMV {change:.0%}"
+            figure = f"rank correlation: AMMV {ranks[0]:.2f}, DSR {ranks[1]:.2f}; AMMV moves {change:.0%}"
             rows.append(Row(f"{np.isfinite(after[:, 0]).sum()} of {len(paths)} clips, {name}", figure))
     return rows
 

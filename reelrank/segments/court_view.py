@@ -18,6 +18,9 @@ CALM_PAN = 0.05
 """Picture heights a second. A hand-held camera that is not following anything stays under this."""
 
 _LEAST_POINTS = 4.3
+_SURE_POINTS = 6.75
+"""Enough even for a camera that pans: it takes the whole court from high up, and small players."""
+
 _LEAST_HELD_SHARE = 0.06
 _LEAST_ACROSS = 0.45
 """A net, a baseline or a table: about a third of the width of a wide picture."""
@@ -48,7 +51,7 @@ class _Rival:
         if best.shown_s < _ESTABLISHED_S:
             return True
         if self.shot.pan > max(CALM_PAN, 3 * best.shot.pan):
-            return best.returns < 1 and best.total - self.total < 0.75
+            return self.points >= _SURE_POINTS or (best.returns < 1 and best.total - self.total < 0.75)
         # A lesser view of the same ground is a second camera. One of another court is another match.
         elsewhere = not same_colour(self.shot.ground, best.shot.ground)
         leeway = 1.5 + 1.5 * elsewhere * np.median(height_of_view(self.shot.glances))
