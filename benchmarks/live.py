@@ -9,6 +9,7 @@ import time
 import uuid
 from pathlib import Path
 
+import cv2
 import numpy as np
 import psutil
 from playwright.sync_api import Page, sync_playwright
@@ -62,6 +63,11 @@ def stock_library(matches: int, marked: int, seed: int) -> str:
             for entry in entries:
                 entry.user, entry.video, entry.client_id = user, video, uuid.uuid4()
             Entry.objects.bulk_create(entries)
+    thumbnail = cv2.imencode(
+        ".jpg", cv2.resize(rng.integers(256, size=(36, 64, 3), dtype=np.uint8), (640, 360))
+    )
+    for row in range(RALLIES):
+        (video.analysis.folder / f"{row}.jpg").write_bytes(thumbnail[1].tobytes())
     return str(video.get_absolute_url())
 
 

@@ -8,7 +8,6 @@ from uuid import UUID
 from accounts import push
 from accounts.models import User
 from feedback.models import Entry
-from library.models import Analysis
 from reelrank.records import Floats
 from reelrank.spans import covering_row
 
@@ -53,10 +52,3 @@ class Sheet:
         """The rows that these spans fall on. A span that falls on none waits unused."""
         found = (covering_row(self.spans_s, *span) for span in spans_s)
         return [row for row in dict.fromkeys(found) if row is not None]
-
-
-def sheet_of(user: User, analysis: Analysis) -> Sheet:
-    sheet = Sheet(analysis.spans_s)
-    for entry in Entry.objects.filter(user=user, video=analysis.video_id, id__gt=last_reset_id(user.pk)):
-        sheet.read(entry)
-    return sheet

@@ -48,7 +48,7 @@ class ProfilePage(LivePage):
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         model = live_model()
-        profile = profile_of(user, model, with_path=True)
+        profile = profile_of(user, model)
         latest = list(enumerate(profile.rounds, 1))[: -_ROUNDS_SHOWN - 1 : -1]
         videos = visible_videos(user).in_bulk({each.video_id for _, each in latest})
         figures = {"weights": charts.weights_chart(profile.taste.weights)}

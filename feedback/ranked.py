@@ -8,8 +8,8 @@ import numpy as np
 
 from accounts.models import User
 from feedback import timeline
-from feedback.log import sheet_of
-from feedback.profile import Profile, profile_of
+from feedback.log import Sheet
+from feedback.profile import Profile, profile_on
 from library.models import Analysis
 from ranking.live_model import LiveModel, live_model
 from reelrank.records import SUBSPACES, Floats
@@ -20,6 +20,7 @@ from reelrank.taste.taste import shortlist
 class Ranked:
     model: LiveModel
     profile: Profile
+    sheet: Sheet
     subspaces: Floats
     scores: Floats
     passing: list[int]
@@ -28,27 +29,28 @@ class Ranked:
 
 def rank_for(user: User, analysis: Analysis) -> Ranked:
     model = live_model()
-    profile, assessment = profile_of(user, model), model.assess(analysis)
+    profile, sheet, assessment = profile_on(user, model, analysis)
     scores = profile.taste.score(assessment)
     passing, next_best = shortlist(scores, profile.taste.m, profile.taste.conf)
-    return Ranked(model, profile, assessment.subspaces, scores, passing, next_best)
+    return Ranked(model, profile, sheet, assessment.subspaces, scores, passing, next_best)
 
 
 def list_state(user: User, analysis: Analysis) -> dict[str, Any]:
     """What the match page's list, timeline and round bar are drawn from."""
-    ranked, sheet = rank_for(user, analysis), sheet_of(user, analysis)
+    ranked = rank_for(user, analysis)
+    sheet = ranked.sheet
     places = np.argsort(np.argsort(-ranked.scores, kind="stable")) + 1
     # Rounded down, so that no rally under the divider shows a score that would pass.
     scores = (np.floor(ranked.scores * 100 + 1e-9) / 100).tolist()
-    spans_s, duration_s = analysis.spans_s, analysis.duration_s
+    spans_s, duration_s = sheet.spans_s, analysis.duration_s
     satisfying = [row for row, mark in sheet.marks.items() if mark]
 
     def card(row: int) -> dict[str, Any]:
         start_s, end_s = spans_s[row].tolist()
         parts = zip(SUBSPACES, ranked.subspaces[row].tolist(), strict=True)
         return {
-            "row": row,
-            "place": int(places[row]),
+            "row": str(row),  # text, which a template places much faster than a number
+            "place": str(places[row]),
             "start_s": start_s,
             "length": f"{end_s - start_s:.0f}",
             "score": f"{scores[row]:.2f}",

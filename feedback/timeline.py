@@ -14,7 +14,7 @@ def highlight_curve(spans_s: Floats, scores: Floats, duration_s: float) -> str:
     xs = spans_s.mean(axis=1) * WIDTH / duration_s
     reach = max(float(np.median(np.diff(xs))) if len(xs) > 1 else WIDTH / 2, 4.0)
     points = [(max(xs[0] - reach, 0.0), 0.0)]
-    for x, score, following in zip(xs, scores, [*xs[1:], np.inf], strict=True):
+    for x, score, following in zip(xs.tolist(), scores.tolist(), [*xs[1:].tolist(), np.inf], strict=True):
         points.append((x, score))
         if following - x > 3 * reach:
             points += [(min(x + reach, WIDTH), 0.0), (min(following - reach, WIDTH), 0.0)]

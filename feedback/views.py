@@ -59,10 +59,12 @@ def play(user: User, **span: Any) -> Columns:
 @appends(Entry.Kind.ROUND, EnteredForm)
 def end_round(user: User, video: Video) -> Columns:
     """The list is kept with the round, so that RA stays what the viewer saw under any later model."""
-    analysis = video.analysis
-    ranked = rank_for(user, analysis)
+    ranked = rank_for(user, video.analysis)
     lists = {"passing": ranked.passing, "next_best": ranked.next_best}
-    return {"video": video, "value": {name: analysis.spans_s[rows].tolist() for name, rows in lists.items()}}
+    return {
+        "video": video,
+        "value": {name: ranked.sheet.spans_s[rows].tolist() for name, rows in lists.items()},
+    }
 
 
 @appends(Entry.Kind.SETTINGS, SettingsForm)

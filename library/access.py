@@ -23,7 +23,7 @@ def visible_videos(user: User) -> QuerySet[Video]:
 
 def video_to_see(user: User, video_id: UUID) -> Video:
     """A video that the user may not see is as absent as one that does not exist."""
-    videos = visible_videos(user).select_related("collection", "analysis")
+    videos = visible_videos(user).select_related("collection", "analysis").defer("analysis__segments")
     return get_object_or_404(videos, pk=video_id)
 
 

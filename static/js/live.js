@@ -11,7 +11,7 @@ const MORPH = {
   morphStyle: "innerHTML",
   // Scripts own what is inside `data-keep`, and users own a form from their first edit until they save it.
   callbacks: {
-    beforeNodeMorphed: (node) => !node.matches?.("[data-keep], form[data-edited]"),
+    beforeNodeMorphed: (node, fresh) => !node.matches?.("[data-keep], form[data-edited]") && !node.isEqualNode(fresh),
   },
 };
 

@@ -26,7 +26,11 @@ export function showMoves(places) {
       label.classList.toggle("up", move > 0);
     }
     if (!reranked || calm.matches) return;
-    for (const [card, top] of cards().map((card) => [card, card.offsetTop])) {
+    const inView = cards().filter((card) => {
+      const { top, bottom } = card.getBoundingClientRect();
+      return bottom > 0 && top < innerHeight;
+    });
+    for (const [card, top] of inView.map((card) => [card, card.offsetTop])) {
       const from = tops.has(card.id) ? { translate: `0 ${tops.get(card.id) - top}px` } : { opacity: 0 };
       card.animate([{ ...from, offset: 0 }], { duration: 450, easing: "cubic-bezier(.2, .8, .2, 1)" });
     }
