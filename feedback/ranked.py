@@ -15,6 +15,8 @@ from ranking.live_model import LiveModel, live_model
 from reelrank.records import SUBSPACES, Floats
 from reelrank.taste.taste import shortlist
 
+_BAR_TOPS_PX = ("7", "24", "41")  # beside a card's three labels
+
 
 @dataclass(frozen=True)
 class Ranked:
@@ -47,14 +49,14 @@ def list_state(user: User, analysis: Analysis) -> dict[str, Any]:
 
     def card(row: int) -> dict[str, Any]:
         start_s, end_s = spans_s[row].tolist()
-        parts = zip(SUBSPACES, ranked.subspaces[row].tolist(), strict=True)
+        shares = ["" if math.isnan(score) else f"{score:.0%}" for score in ranked.subspaces[row].tolist()]
         return {
             "row": str(row),  # text, which a template places much faster than a number
             "place": str(places[row]),
             "start_s": start_s,
             "length": f"{end_s - start_s:.0f}",
             "score": f"{scores[row]:.2f}",
-            "parts": [(name, "" if math.isnan(score) else f"{score:.2f}") for name, score in parts],
+            "parts": list(zip(SUBSPACES, shares, _BAR_TOPS_PX, strict=True)),
             "mark": sheet.marks.get(row),
         }
 
