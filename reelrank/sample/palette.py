@@ -21,6 +21,6 @@ class Kit:
 
 
 PLAYERS = (
-    Kit("A. VEGA", rgb(0xFF6B4A), WHITE, SKINS[3], HAIRS[2]),
-    Kit("K. LINDE", rgb(0xFFD84D), rgb(0x1A2340), SKINS[0], rgb(0x8A5A2E)),
+    Kit("ORANGE", rgb(0xFF6B4A), WHITE, SKINS[3], HAIRS[2]),
+    Kit("YELLOW", rgb(0xFFD84D), rgb(0x1A2340), SKINS[0], rgb(0x8A5A2E)),
 )
