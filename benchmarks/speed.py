@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.footage import Tally, join_match
 from benchmarks.report import Row, data_folder, finish, options
+from benchmarks.through_the_page import page_rows
 from reelrank.features.audio import warm_up
 from reelrank.records import Span
 
@@ -55,6 +56,7 @@ def main() -> None:
         true = join_match(data, path, ["--minutes", args.minutes, "--seed", args.seed])
         ours = run("reelrank", "rank", path, "--json")
         theirs = run("scenedetect", "--quiet", "--input", path, "detect-content")
+        in_the_browser = page_rows(path, ours.wall_s)
 
     ranking = json.loads(ours.output)
     tally = Tally.of([Span(found["start_s"], found["end_s"]) for found in ranking["segments"]], true)
@@ -66,6 +68,7 @@ def main() -> None:
             Row("PySceneDetect, cuts only", str(theirs)),
             Row("Times as fast", f"{speed_up:.2f}", f"over 1 (goal: {GOAL_SPEED_UP})", speed_up > 1),
             Row("Rally F1 of that run", str(tally), "0.95", tally.f1 >= 0.95),
+            *in_the_browser,
         ]
     )
 

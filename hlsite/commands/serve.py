@@ -1,9 +1,11 @@
 """`reelrank serve`: the web process, with a worker beside it."""
 
 import contextlib
+import gc
 import multiprocessing
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 
@@ -35,6 +37,9 @@ def serve(*, with_worker: bool) -> None:
             timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
         )
         config.load()
+        # A page is drawn in one thread and sent in another. These keep either from pausing the other long.
+        sys.setswitchinterval(0.001)
+        gc.freeze()
         _announce(listener.getsockname()[1])
         uvicorn.Server(config).run([listener])
 

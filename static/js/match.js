@@ -37,7 +37,7 @@ function paint() {
   if (standing.places[row] === undefined) return void (byId("now").hidden = true);
   const { span, features } = player.segments[row];
   byId("now-title").textContent = `${timecode(span[0])} to ${timecode(span[1])}`;
-  byId("now-standing").textContent = `Number ${standing.places[row]} of ${standing.places.length} · score ${scoreOf(row)}`;
+  byId("now-standing").textContent = `No. ${standing.places[row]} of ${standing.places.length} · ${scoreOf(row)}`;
   for (const cell of document.querySelectorAll("[data-feature]")) {
     const value = features[cell.dataset.feature];
     cell.textContent = value === null ? "–" : FEATURES[cell.dataset.feature](value);
@@ -46,7 +46,7 @@ function paint() {
     // On a phone the panel opens above the list, which must not jump under the finger.
     const top = byId("cards").getBoundingClientRect().top;
     byId("now").hidden = false;
-    if (scrollY) scrollBy(0, byId("cards").getBoundingClientRect().top - top);
+    scrollBy(0, byId("cards").getBoundingClientRect().top - top);
   }
 }
 

@@ -76,9 +76,9 @@ def test_the_page_gives_ra_and_says_when_it_has_settled(owner):
     owner.submit(video, owner.standing(video)["listed"][:3])
     page = owner.get(video.get_absolute_url()).text
     assert "3 of 4 satisfied (RA 75%)" in page
-    assert "Your taste has settled." not in page
+    assert "RA has settled." not in page
     owner.submit(video)
-    assert "Your taste has settled." in owner.get(video.get_absolute_url()).text
+    assert "RA has settled." in owner.get(video.get_absolute_url()).text
 
 
 def test_the_list_is_never_empty_when_nothing_passes(owner):
