@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reelrank.features.excitement import calm_voices, is_excited
-from reelrank.features.sound_frames import FRAME_S, Flags, flags_within
+from reelrank.features.sound_frames import FRAME_S, Flags, flags_within, frames_of
 from reelrank.features.soundscape import Soundscape
 from reelrank.records import Mode, Span
 
@@ -24,6 +24,9 @@ EDGE_S = 0.5
 CHEERED_SHARE = 0.1
 """With fewer rallies cheered, what was heard is a passing noise and not a crowd."""
 
+UNBROKEN_SHARE = 0.9
+"""A track with sound for this much of some rally has no silence of its own."""
+
 LEAST_SPEECH_S = 1.5
 SPEECH_SHARE = 0.05
 """An umpire's calls take less of a match than this."""
@@ -34,13 +37,16 @@ LEAST_SPEECH_WITHOUT_CROWD_S = 10.0
 
 @dataclass(frozen=True)
 class Reaction:
-    """ACE and CD are NaN in a video without a crowd, APES and ESD in one without a commentator."""
+    """ACE and CD are NaN in a video without a crowd, APES and ESD in one without a commentator.
+
+    All four are NaN for a rally during which the sound is lost.
+    """
 
     end_s: float
     """The end of the reaction, or of the rally if there is none."""
 
     ace: float
-    """The root mean energy of the cheering, over that of the whole track, so that gain cancels."""
+    """The root mean energy of the cheering, over that of all the track's sound, so that gain cancels."""
 
     apes: float
     """The mean pitch of the excited speech in Hz, or the calm pitch if there is none."""
@@ -63,29 +69,42 @@ def reactions(
         return []
     limits_s = [*(rally.start_s for rally in rallies[1:]), duration_s]
     turns = list(zip(rallies, limits_s, strict=True))
+    recorded = _recorded(soundscape, rallies)
+    heard = [
+        recorded[frames_of(Span(r.start_s, min(r.end_s + DELAY_S, limit_s)))].any() for r, limit_s in turns
+    ]
     # Only a crowd goes on after the last shot. Quick hits in an echoing hall can pass for claps until then.
     cheered = sum(
         any(cheer.end_s >= rally.end_s - EDGE_S for cheer in _answer(soundscape.cheers, rally, limit_s))
         for rally, limit_s in turns
     )
-    has_crowd = cheered >= CHEERED_SHARE * len(rallies)
+    has_crowd = cheered >= max(CHEERED_SHARE * sum(heard), 1)
     cheers = soundscape.cheers if has_crowd else ()
-    voices = calm_voices(soundscape.phrases, cheers) if _has_commentator(soundscape, has_crowd, mode) else []
+    has_commentator = _has_commentator(soundscape, recorded.sum() * FRAME_S, has_crowd, mode)
+    voices = calm_voices(soundscape.phrases, cheers) if has_commentator else []
     excited = [phrase for phrase in soundscape.phrases if voices and is_excited(phrase, voices)]
 
     frames = len(soundscape.energy)
     cheering, exclaiming = flags_within(cheers, frames), flags_within(excited, frames)
     events = sorted([*cheers, *excited], key=lambda event: event.start_s)
     found = []
-    for rally, limit_s in turns:
+    for (rally, limit_s), is_heard in zip(turns, heard, strict=True):
         answer = _answer(events, rally, limit_s)
         ours = flags_within(answer, frames)
-        ace, cd = _cheering(soundscape, ours & cheering) if has_crowd else (math.nan, math.nan)
-        apes, esd = (
-            _speech(soundscape, ours & exclaiming, voices[0].pitch_hz) if voices else (math.nan, math.nan)
-        )
+        ace = cd = apes = esd = math.nan
+        if is_heard and has_crowd:
+            ace, cd = _cheering(soundscape, ours & cheering, recorded)
+        if is_heard and has_commentator:
+            apes, esd = _speech(soundscape, ours & exclaiming, voices[0].pitch_hz)
         found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
     return found
+
+
+def _recorded(soundscape: Soundscape, rallies: Sequence[Span]) -> Flags:
+    """A court is never digitally silent, so where a track that carries its sound is, the sound is lost."""
+    audible = soundscape.energy > 0
+    unbroken = any(audible[frames_of(r)].sum() * FRAME_S > UNBROKEN_SHARE * r.length_s for r in rallies)
+    return audible if unbroken else np.ones_like(audible)
 
 
 def _answer(events: Sequence[Span], rally: Span, next_start_s: float) -> list[Span]:
@@ -103,9 +122,8 @@ def _answer(events: Sequence[Span], rally: Span, next_start_s: float) -> list[Sp
     return answer
 
 
-def _has_commentator(soundscape: Soundscape, has_crowd: bool, mode: Mode) -> bool:
+def _has_commentator(soundscape: Soundscape, track_s: float, has_crowd: bool, mode: Mode) -> bool:
     speech_s = sum(phrase.length_s for phrase in soundscape.phrases)
-    track_s = len(soundscape.energy) * FRAME_S
     if has_crowd:
         return speech_s >= max(LEAST_SPEECH_S, SPEECH_SHARE * track_s)
     return mode == "broadcast" and speech_s >= max(
@@ -113,11 +131,11 @@ def _has_commentator(soundscape: Soundscape, has_crowd: bool, mode: Mode) -> boo
     )
 
 
-def _cheering(soundscape: Soundscape, cheering: Flags) -> tuple[float, float]:
+def _cheering(soundscape: Soundscape, cheering: Flags, recorded: Flags) -> tuple[float, float]:
     if not cheering.any():
         return 0.0, 0.0
     energy = np.mean(soundscape.energy[cheering] * soundscape.crowd_share[cheering])
-    return math.sqrt(energy / soundscape.energy.mean()), float(cheering.sum() * FRAME_S)
+    return math.sqrt(energy / soundscape.energy[recorded].mean()), float(cheering.sum() * FRAME_S)
 
 
 def _speech(soundscape: Soundscape, excited: Flags, calm_hz: float) -> tuple[float, float]:

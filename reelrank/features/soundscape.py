@@ -21,7 +21,7 @@ class Soundscape:
     """Each array has one value for each frame of `FRAME_S` seconds."""
 
     energy: Singles
-    """The mean square of the samples."""
+    """The mean square of the samples, and exactly 0 in digital silence."""
 
     cheer_probability: Singles
     crowd_share: Singles
@@ -64,8 +64,9 @@ def warm_up() -> None:
 
 def _describe(samples: Singles) -> Singles:
     samples = samples - samples.mean()
-    energy = np.square(samples).reshape(-1, HOP).mean(1)
-    if energy.max() < SILENT_ENERGY:
+    frames = samples.reshape(-1, HOP)
+    energy = np.square(frames).mean(1) * (frames.var(1) >= SILENT_ENERGY)
+    if not energy.any():
         return _silence(len(energy))
 
     # torch and librosa take two seconds to import, which a silent track does not have to pay.

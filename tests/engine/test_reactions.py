@@ -108,6 +108,23 @@ def test_a_noise_that_stops_before_the_last_shot_is_no_crowd():
     assert unmeasured(react(heard([(12, 17, 0.1)]))) == [[True] * 4] * 3
 
 
+def silent_from(soundscape, start_s):
+    soundscape.energy[frame_count(start_s) :] = 0
+    return soundscape
+
+
+def test_a_rally_after_the_sound_has_ended_is_unmeasured_and_not_uncheered():
+    found = react(silent_from(heard([(20, 24, 0.1)], CALM_TALK), 86))
+    assert unmeasured(found) == [[False] * 4, [False] * 4, [True] * 4]
+    assert found[1].cd == 0
+
+
+def test_a_track_of_nothing_but_cheers_still_measures_their_absence():
+    soundscape = heard([(20, 24, 0.1), (24, 25, 0.003)])
+    soundscape.energy[soundscape.crowd_share == 0] = 0
+    assert [reaction.cd for reaction in react(soundscape)] == pytest.approx([4, 0, 0], abs=0.2)
+
+
 def test_no_rallies_have_no_reactions():
     assert react(heard([(20, 24, 0.1)]), []) == []
 

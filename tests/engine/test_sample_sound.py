@@ -3,7 +3,7 @@ import pytest
 
 from reelrank.features.audio import listen, reactions
 from reelrank.media.probe import probe
-from reelrank.media.sound import sound_blocks
+from reelrank.media.sound import RATE_HZ, sound_blocks
 
 
 @pytest.fixture(scope="module")
@@ -33,3 +33,11 @@ def test_gain_changes_no_feature(sound, short_sample):
         for gain in (1, 0.03)
     )
     np.testing.assert_allclose(quiet, loud, rtol=0.01)
+
+
+def test_digital_silence_after_the_match_changes_no_feature(sound, short_sample):
+    plain, padded = (
+        [(r.ace, r.apes, r.cd, r.esd) for r in measured(np.pad(sound, (0, samples)), short_sample.truth)]
+        for samples in (0, 900 * RATE_HZ)
+    )
+    np.testing.assert_allclose(padded, plain, rtol=0.05)
