@@ -27,6 +27,9 @@ _JPEG_QUALITY = 85
 _SAME_TIME_S = 0.002
 """Containers round timestamps, some to a millisecond."""
 
+_LEAST_ROUGH_HZ = 9
+"""At a lower frame rate, reference frames alone are too far apart to follow a player."""
+
 
 class _Scaler:
     """Keeps one scaling context per output, since setting one up costs more than using it."""
@@ -124,6 +127,7 @@ def passages(
         stream.codec_context.thread_count, stream.codec_context.thread_type = threads, "AUTO"
         if rough:
             stream.codec_context.options = {"skip_loop_filter": "all"}
+        rough &= len(source.timeline.frame_times_s) >= _LEAST_ROUGH_HZ * source.duration_s
         reader = _Reader(source, stream, packets, start_s, rough)
         for span in spans:
             yield reader.read(_wanted_times_s(source, span, step_s), span.end_s)

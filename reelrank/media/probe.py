@@ -1,5 +1,7 @@
 """Decides whether a file is a usable video, and learns what the rest of the engine needs of it."""
 
+from dataclasses import replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from av.video import VideoStream
 from reelrank.errors import UnusableVideo
 from reelrank.media import browsers
 from reelrank.media.opening import NOT_VIDEO, PICTURE, SOUND, open_video
-from reelrank.media.packets import tick_s
+from reelrank.media.packets import decoded, open_track, tick_s
 from reelrank.media.source import Source
 from reelrank.media.timeline import read_timeline
 from reelrank.media.tracks import choose_sound, first_frame, moving_pictures
@@ -21,6 +23,8 @@ MAX_HOURS = 12
 MAX_PIXELS = 8192 * 4320
 MIN_SIDE = 32
 MAX_ASPECT = 8
+
+_KEYFRAMES_TRIED = 3
 
 
 def probe(path: str | PathLike[str]) -> Source:
@@ -47,7 +51,7 @@ def probe(path: str | PathLike[str]) -> Source:
             raise UnusableVideo(f"The video is too long: {hours:.1f} hours, and the limit is {MAX_HOURS}.")
         _check_shape(width, height)
 
-        return Source(
+        source = Source(
             path=path,
             width=width,
             height=height,
@@ -59,6 +63,23 @@ def probe(path: str | PathLike[str]) -> Source:
             sound_plays=sound is not None and browsers.sound_plays(sound),
             media_type=browsers.media_type(path, container, picture, frame, sound, timeline),
         )
+    if len(timeline.keyframe_times_s) > 1 and not _keyframes_stand_alone(source):
+        times_s, positions = timeline.keyframe_times_s[:1], timeline.keyframe_positions[:1]
+        timeline = replace(timeline, keyframe_times_s=times_s, keyframe_positions=positions)
+    return replace(source, timeline=timeline)
+
+
+def _keyframes_stand_alone(source: Source) -> bool:
+    """Low-delay encoders refresh the picture a strip at a time, and flag each first strip as a keyframe."""
+    second_s = float(source.keyframe_times_s[1])
+    with open_track(source, source.picture_track, second_s) as (stream, packets):
+        stream.codec_context.thread_count = 1
+        later = (p for p in packets if p.is_keyframe and (p.pts or 0) * tick_s(stream) > second_s - 0.002)
+        for packet in islice(later, _KEYFRAMES_TRIED):
+            if decoded(stream, packet) + decoded(stream, None):
+                return True
+            stream.codec_context.flush_buffers()
+    return False
 
 
 def _choose_picture(container: InputContainer) -> VideoStream:

@@ -17,6 +17,8 @@ class Timeline:
     clock: Clock
     frame_times_s: Floats = field(repr=False)
     keyframe_times_s: Floats = field(repr=False)
+    """Where decoding can start. Never empty: failing all else, it holds the first frame."""
+
     keyframe_positions: NDArray[np.int64] = field(repr=False)
     spliced: bool
     """Whether an edit list hides frames between those that it shows."""

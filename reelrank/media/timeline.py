@@ -45,6 +45,8 @@ def read_timeline(path: Path, picture_track: int, sound_track: int | None, first
     rows = np.concatenate(runs)
     times_s = rows["shown_s"] + np.repeat([run.shift_s for run in clock.runs], list(map(len, runs)))
     keys = rows["key"] == 1
+    # A trim without re-encoding can hide the only keyframe.
+    keys[0] |= not keys.any()
     return Timeline(
         clock=clock,
         frame_times_s=times_s,

@@ -11,6 +11,7 @@ import reelrank
 from benchmarks.footage import overlap
 from reelrank.records import FEATURES
 from tests.engine.drawn import CLAY, blank, close_up, court, rally, write
+from tests.engine.media.clips import write_clip
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +86,14 @@ def test_a_video_without_play_has_a_poster_and_no_segments(tmp_path, scene):
     analysis = reelrank.analyse(tmp_path / "clip.mp4")
     assert (analysis.segments, analysis.features.shape) == ((), (0, 7))
     assert picture(analysis.poster).shape == (360, 640, 3)
+
+
+def test_a_trimmed_clip_whose_only_keyframe_is_hidden_is_analysed(tmp_path):
+    options = {"x264-params": "keyint=9999:scenecut=0"}
+    path = write_clip(tmp_path / "trimmed.mp4", span_s=(-0.6, 3), options=options, sound=None)
+    analysis = reelrank.analyse(path)
+    assert analysis.duration_s == pytest.approx(3)
+    assert analysis.poster
 
 
 def test_an_unknown_mode_is_refused(short_sample):

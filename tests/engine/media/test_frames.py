@@ -34,3 +34,17 @@ def test_a_thumbnail_fits_640_pixels_and_stands_upright(tmp_path):
     grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
     assert grey.shape == (640, 360)
     assert shown_s(grey) == 0
+
+
+@pytest.mark.parametrize("name", ["stream.mp4", "stream.ts"])
+def test_no_frame_is_lost_where_the_picture_is_refreshed_gradually(tmp_path, name):
+    options = {"x264-params": "intra-refresh=1:keyint=25:scenecut=0"}
+    gradual = probe(write_clip(tmp_path / name, options=options, size=(320, 180)))
+    shown = [shown_s(frame.grey(45)) for frame in frames(gradual, Span(3, 4))]
+    assert shown == pytest.approx(np.arange(75, 100) / 25)
+
+
+def test_a_rough_decode_keeps_every_step_at_a_low_frame_rate(tmp_path):
+    slow = probe(write_clip(tmp_path / "slow.mp4", rate=5, options={"x264-params": "b-adapt=0:scenecut=0"}))
+    times_s = [frame.time_s for frame in frames(slow, step_s=0.2, rough=True)]
+    assert times_s == pytest.approx(np.arange(30) / 5)
