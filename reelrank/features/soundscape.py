@@ -8,9 +8,9 @@ import numpy as np
 
 from reelrank.features.cheer import find_cheers
 from reelrank.features.phrases import Phrase, find_phrases
-from reelrank.features.sound_frames import FRAME_S, HOP, Singles, flags_within, stretches
+from reelrank.features.sound_frames import HOP, Singles, flags_within, stretches
 from reelrank.media.sound import RATE_HZ
-from reelrank.records import Floats, Span
+from reelrank.records import Span
 
 SILENT_ENERGY = 1e-11
 """Under the smallest step of 16-bit sound."""
@@ -27,17 +27,11 @@ class Soundscape:
     crowd_share: Singles
     """The part of `energy` that is cheering or applause."""
 
-    hit_db: Singles
     speech_probability: Singles
     pitch_hz: Singles
     """NaN except in voiced speech."""
 
     effort_db: Singles
-
-    @cached_property
-    def hits_s(self) -> Floats:
-        """The times of sharp sounds. Rackets make them, but so do bounces, shoes and single claps."""
-        return (np.flatnonzero(self.hit_db) + 0.5) * FRAME_S
 
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
@@ -71,12 +65,11 @@ def _describe(samples: Singles) -> Singles:
 
     # torch and librosa take two seconds to import, which a silent track does not have to pay.
     from reelrank.features.crowd import hear_crowd
-    from reelrank.features.hits import hear_hits
     from reelrank.features.spectrum import spectrum_of
     from reelrank.features.speech import hear_speech
 
     spectrum = spectrum_of(samples)
-    return np.stack([energy, *hear_crowd(spectrum), hear_hits(spectrum), *hear_speech(spectrum)])
+    return np.stack([energy, *hear_crowd(spectrum), *hear_speech(spectrum)])
 
 
 def _silence(frames: int) -> Singles:

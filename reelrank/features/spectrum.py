@@ -17,7 +17,6 @@ from reelrank.media.sound import RATE_HZ
 WINDOW = 1024
 MEL_BANDS = 40
 BINS_HZ = librosa.fft_frequencies(sr=RATE_HZ, n_fft=WINDOW)
-MEL_EDGES_HZ = librosa.mel_frequencies(MEL_BANDS + 2, fmin=40, fmax=7400)
 FLOOR = 1e-6
 """Added to powers before a logarithm: 60 dB under the mean bin of levelled sound."""
 
@@ -60,6 +59,5 @@ def band(low_hz: float, high_hz: float) -> slice:
 
 @cache
 def _mel_filters() -> Tensor:
-    # `librosa.filters.mel` gives these triangles too, but importing it takes a second.
-    triangles = np.array([np.interp(BINS_HZ, MEL_EDGES_HZ[i : i + 3], (0, 1, 0)) for i in range(MEL_BANDS)])
-    return torch.tensor(librosa.util.normalize(triangles, norm=1, axis=1).T, dtype=torch.float32)
+    filters = librosa.filters.mel(sr=RATE_HZ, n_fft=WINDOW, n_mels=MEL_BANDS, fmin=40, fmax=7400, norm=1)
+    return torch.tensor(filters.T)

@@ -59,8 +59,3 @@ class Source:
     @property
     def has_sound(self) -> bool:
         return self.sound_track is not None
-
-    @property
-    def plays_as_is(self) -> bool:
-        """Whether all main browsers play the file, at a time that equals the clock."""
-        return self.media_type is not None

@@ -16,7 +16,7 @@ from reelrank.media.packets import MATRIX_BT601
 from reelrank.records import Progress
 from reelrank.sample import picture, voice
 from reelrank.sample.canvas import HEIGHT, WIDTH, Image
-from reelrank.sample.script import CALM_PITCH_HZ, write_script
+from reelrank.sample.script import write_script
 from reelrank.sample.soundtrack import record
 from reelrank.sample.truth import SampleTruth
 
@@ -53,7 +53,7 @@ def make_sample(
                 progress(STAGE, time_s / duration_s)
     if progress:
         progress(STAGE, 1.0)
-    return SampleTruth(duration_s, tuple(point.truth for point in points), CALM_PITCH_HZ)
+    return SampleTruth(duration_s, tuple(point.truth for point in points))
 
 
 def _frames(images: Iterable[tuple[int, Image]]) -> Iterator[av.VideoFrame]:

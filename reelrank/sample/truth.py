@@ -29,4 +29,3 @@ class RallyTruth:
 class SampleTruth:
     duration_s: float
     rallies: tuple[RallyTruth, ...]
-    calm_pitch_hz: float

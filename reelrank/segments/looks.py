@@ -27,6 +27,8 @@ _SHORTEST_SKIMMED_S = 60.0
 
 _KEYFRAME_GAP_S = 0.95
 _SHORTEST_WINDOW_S = 12.0
+_MOST_WINDOWS = 16
+"""The same on every machine, since the glances of a window count from its start."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def first_look(source: Source, framing: Framing, crew: Crew) -> NDArray[np.void]
             reached_s = frame.time_s
         return np.array(glances, GLANCE)
 
-    return np.concatenate(crew.map(FIRST_LOOK, look, windows(source, crew)))
+    return np.concatenate(crew.map(FIRST_LOOK, look, windows(source)))
 
 
 def stretches(keyframe_glances: NDArray[np.void], duration_s: float) -> list[Stretch]:
@@ -91,18 +93,18 @@ def second_look(
             watch(pictures(passage), part.settled_s) for passage, part in zip(decoded, parts, strict=True)
         ]
 
-    seen = [part for parts in crew.map(SECOND_LOOK, look, windows(source, crew)) for part in parts]
+    seen = [part for parts in crew.map(SECOND_LOOK, look, windows(source)) for part in parts]
     steps = np.concatenate([np.empty(0, STEP), *(steps for steps, _ in seen)])
     glances = np.concatenate([np.empty(0, GLANCE), *(glances for _, glances in seen)])
     return steps[np.unique(steps["time_s"], return_index=True)[1]], glances
 
 
-def windows(source: Source, crew: Crew) -> list[Span]:
+def windows(source: Source) -> list[Span]:
     """The video in parts for separate threads, ever shorter so that the threads finish together.
 
     Each starts at a keyframe, so that nothing is decoded twice.
     """
-    count = int(min(5 * crew.threads, source.duration_s / _SHORTEST_WINDOW_S + 1))
+    count = int(min(_MOST_WINDOWS, source.duration_s / _SHORTEST_WINDOW_S + 1))
     wanted_s = source.duration_s * (1 - np.linspace(1, 0, count + 1)[1:-1] ** 1.7)
     starts_s = np.r_[0.0, source.keyframe_times_s.clip(min=0)]
     edges_s = np.unique([0.0, *starts_s[np.searchsorted(starts_s, wanted_s) - 1], source.duration_s])

@@ -17,7 +17,8 @@ _LONGEST_BROADCAST_SHOT_S = 120.0
 
 def detect_mode(shots: Sequence[Shot], duration_s: float) -> Mode:
     """A recording that runs on without cuts is `fixed`, unless it is one rally from a gantry."""
-    unbroken_s = sum(shot.length_s for shot in shots if shot.length_s > _LONGEST_BROADCAST_SHOT_S)
+    # A slate or a black lead-in is unbroken too, but nobody moves in it.
+    unbroken_s = sum(s.length_s for s in shots if s.length_s > _LONGEST_BROADCAST_SHOT_S and s.tracks)
     if unbroken_s > duration_s / 2:
         return "fixed"
     whole = len(shots) == 1 and shots[0].length_s > 0.9 * duration_s

@@ -1,12 +1,13 @@
 """The small picture that the analysis works on: always the same area, and without black bars."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import cv2
 import numpy as np
 
-from reelrank.media.decode import Frame, Pixels, keyframes
+from reelrank.media.decode import Frame, Pixels, frames, keyframes
 from reelrank.media.source import Source
 from reelrank.records import Floats, Span
 
@@ -33,10 +34,13 @@ class Framing:
         """Bars are what stays black in frames from all over the video."""
         times_s = source.keyframe_times_s
         chosen_s = np.unique(times_s[np.linspace(0, len(times_s) - 1, _SAMPLES).round().astype(int)])
+        samples = [keyframes(source, Span(time_s, time_s + 0.01)) for time_s in chosen_s]
+        if len(samples) == 1:
+            # The only keyframe may be the black start of a fade, or hidden by a trim.
+            samples.append(frames(source, Span(0.0, 3.0), step_s=1.0, rough=True))
         brightest = np.zeros((_SAMPLE_PX, _SAMPLE_PX), np.uint8)
-        for time_s in chosen_s:
-            for frame in keyframes(source, Span(time_s, time_s + 0.01)):
-                brightest = np.maximum(brightest, frame.colour(_SAMPLE_PX, _SAMPLE_PX).max(axis=2))
+        for frame in chain(*samples):
+            brightest = np.maximum(brightest, frame.colour(_SAMPLE_PX, _SAMPLE_PX).max(axis=2))
         lit = brightest > _BLACK_LEVEL
         top, bottom = _lit_extent(lit.mean(axis=1))
         left, right = _lit_extent(lit[int(top * _SAMPLE_PX) : int(bottom * _SAMPLE_PX)].mean(axis=0))

@@ -66,6 +66,18 @@ def test_a_fixed_camera_is_split_by_what_the_players_do(check):
     assert analysis.mode == "fixed"
 
 
+def test_a_long_black_lead_in_does_not_make_a_broadcast_a_fixed_camera(check):
+    scenes = [blank(125), rally(6), close_up(3)]
+    assert check(scenes, size=(320, 180), rate_hz=10, keyframe_s=10).mode == "broadcast"
+
+
+def test_black_bars_are_found_when_the_only_keyframe_is_black(check):
+    scenes = [blank(0.4), rally(6)]
+    plain = check(scenes, size=(360, 204), keyframe_s=60).features[0, 0]
+    boxed = check(scenes, size=(360, 204), bars=(0, 218), keyframe_s=60).features[0, 0]
+    assert boxed == pytest.approx(plain, rel=0.2)
+
+
 def test_general_mode_gives_even_pieces_that_respect_cuts(tmp_path):
     write(tmp_path / "clip.mp4", [close_up(9), rally(3, CLAY)])
     analysis = reelrank.analyse(tmp_path / "clip.mp4", mode="general")

@@ -58,14 +58,6 @@ def test_a_cheer_across_the_seam_of_two_stretches_is_one_cheer():
     assert (cheer.start_s, cheer.end_s) == pytest.approx((start_s, start_s + SOUND_S), abs=0.5)
 
 
-def test_hits_are_timed_to_a_frame():
-    times_s = np.array([0.5, 1.41, 2.2, 2.53, 4.07])
-    hits = synth.knocks(np.random.default_rng(0), times_s, 1200, 0.005)
-    assert listen([track_with(hits)]).hits_s == pytest.approx(4 + times_s, abs=FRAME_S)
-
-
-@settings(max_examples=5)
-@given(size=st.integers(300, 2_000_000))
 def test_the_size_of_the_blocks_does_not_matter(size):
     track = track_with(in_a_hall(synth.applause), 63, 70)
     whole, pieces = listen([track]), listen(track[i : i + size] for i in range(0, len(track), size))
@@ -84,7 +76,7 @@ def test_gain_and_offset_do_not_matter(gain_db, offset):
 @pytest.mark.parametrize("samples", [0, 1, HOP, 3 * HOP + 7, RATE_HZ // 2])
 def test_a_moment_of_sound_holds_nothing(samples):
     soundscape = listen([quiet(1)[:samples]])
-    assert (soundscape.cheers, soundscape.phrases, len(soundscape.hits_s)) == ((), (), 0)
+    assert (soundscape.cheers, soundscape.phrases) == ((), ())
 
 
 def test_the_samples_are_not_kept():

@@ -117,7 +117,7 @@ def test_a_picture_past_the_pixel_limit_is_refused(tmp_path, monkeypatch):
 def test_a_cut_off_file_is_read_as_far_as_it_goes(tmp_path, name, muxing):
     source = probe(cut_off(tmp_path / name, muxing=muxing))
     assert 3 < source.duration_s < 4.5
-    assert not source.plays_as_is
+    assert source.media_type is None
     *_, last = frames(source)
     assert shown_s(last.grey(45)) == pytest.approx(source.duration_s, abs=0.2)
 
