@@ -17,7 +17,7 @@ CALM_TALK = [(30, 45, 120, -14), (68, 85, 120, -14)]
 
 def heard(cheers=(), talk=()):
     """A soundscape of cheers (start, end, level) and talk (start, end, pitch, effort) over a quiet court."""
-    crowd, speech, effort_db, hit_db = np.zeros((4, frame_count(DURATION_S)), np.float32)
+    crowd, speech, effort_db = np.zeros((3, frame_count(DURATION_S)), np.float32)
     pitch_hz = np.full_like(crowd, np.nan)
     for start_s, end_s, level in cheers:
         crowd[frames_of(Span(start_s, end_s))] = level**2
@@ -25,7 +25,7 @@ def heard(cheers=(), talk=()):
         frames = frames_of(Span(start_s, end_s))
         speech[frames], pitch_hz[frames], effort_db[frames] = 1, pitch, effort
     energy = crowd + 0.03**2 * speech + 1e-6
-    return Soundscape(energy, np.sign(crowd), crowd / energy, hit_db, speech, pitch_hz, effort_db)
+    return Soundscape(energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db)
 
 
 def react(soundscape, rallies=RALLIES, **options):

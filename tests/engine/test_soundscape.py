@@ -58,6 +58,8 @@ def test_a_cheer_across_the_seam_of_two_stretches_is_one_cheer():
     assert (cheer.start_s, cheer.end_s) == pytest.approx((start_s, start_s + SOUND_S), abs=0.5)
 
 
+@settings(max_examples=5)
+@given(size=st.integers(300, 2_000_000))
 def test_the_size_of_the_blocks_does_not_matter(size):
     track = track_with(in_a_hall(synth.applause), 63, 70)
     whole, pieces = listen([track]), listen(track[i : i + size] for i in range(0, len(track), size))
