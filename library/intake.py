@@ -21,11 +21,14 @@ def title_of(file_name: str) -> str:
     return " ".join(Path(file_name).stem.replace("_", " ").split())[:255] or "Untitled"
 
 
+def first_private_collection(user: User) -> Collection | None:
+    return Collection.objects.filter(owner=user, audience=Collection.Audience.PRIVATE).order_by("id").first()
+
+
 def personal_collection(user: User) -> Collection:
     """Where a video goes unless its owner names a place. It is never one that others see."""
     with transaction.atomic():
-        private = Collection.objects.filter(owner=user, audience=Collection.Audience.PRIVATE)
-        if found := private.order_by("id").first():
+        if found := first_private_collection(user):
             return found
         taken = Collection.objects.filter(owner=user, name__iexact=PERSONAL).exists()
         return Collection.objects.create(owner=user, name="My private videos" if taken else PERSONAL)

@@ -20,9 +20,7 @@ def draw_sample(job: Job, progress: Progress) -> None:
 
     video = _video(job)
     video.folder.mkdir(parents=True, exist_ok=True)
-    unfinished = video.folder / "unfinished.mp4"
-    make_sample(unfinished, progress=progress)
-    unfinished.replace(video.source.path)
+    make_sample(video.source.path, progress=progress)
     queue.finish(job, then="inspect")
 
 

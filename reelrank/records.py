@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -29,6 +30,11 @@ class Span:
     @property
     def length_s(self) -> float:
         return self.end_s - self.start_s
+
+    def split(self, about_s: float) -> list["Span"]:
+        """Equal parts of about this length, and at least one."""
+        edges_s = np.linspace(self.start_s, self.end_s, max(round(self.length_s / about_s), 1) + 1)
+        return [Span(start_s, end_s) for start_s, end_s in pairwise(edges_s.tolist())]
 
 
 @dataclass(frozen=True)

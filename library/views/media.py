@@ -8,14 +8,14 @@ from uuid import UUID
 
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from accounts.roles import SignedInRequest
-from library.access import visible_videos
+from library.access import video_to_see
 from library.models import Analysis
 from library.playback import playable
+from library.player import analysis_of
 
 _BLOCK_BYTES = 2**19
 _RANGE = re.compile(r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))")
@@ -54,7 +54,8 @@ async def _read(path: Path, start: int, stop: int) -> AsyncIterator[bytes]:
 
 @require_safe
 def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: str) -> HttpResponse:
-    analysis = _analysis(request, video_id, pk=analysis_id)
+    if (analysis := _analysis(request, video_id)).id != analysis_id:
+        raise Http404
     try:
         jpeg = (analysis.folder / f"{name}.jpg").read_bytes()
     except OSError:
@@ -62,6 +63,7 @@ def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: s
     return HttpResponse(jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
 
 
-def _analysis(request: SignedInRequest, video_id: UUID, **which: UUID) -> Analysis:
-    analyses = Analysis.objects.filter(video__in=visible_videos(request.user)).defer("segments")
-    return get_object_or_404(analyses.select_related("video"), video=video_id, **which)
+def _analysis(request: SignedInRequest, video_id: UUID) -> Analysis:
+    if not (analysis := analysis_of(video_to_see(request.user, video_id))):
+        raise Http404
+    return analysis

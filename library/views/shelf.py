@@ -10,8 +10,8 @@ from django.http import QueryDict
 from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
-from library import access
-from library.models import Collection, Job
+from library import access, intake
+from library.models import Job
 
 _PAGE_SIZE, _WAITING_SHOWN, _FAILED_SHOWN = 36, 4, 20
 
@@ -52,6 +52,6 @@ class LibraryPage(LivePage):
             "sample": sample,
             "offer_removal": sample and not sample.sample_kept and has_real_video,
             "destinations": own,
-            "private": own.filter(owner=user, audience=Collection.Audience.PRIVATE).order_by("id").first(),
+            "private": intake.first_private_collection(user),
             "chunk_bytes": settings.UPLOAD_CHUNK_BYTES,
         }

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.answers import refusal
 from accounts.roles import SignedInRequest
 from library import access, intake, uploads
-from library.models import SourceFile, Upload
+from library.models import Upload
 
 
 @require_POST
@@ -48,8 +48,8 @@ def transfer(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
         if request.method != "HEAD":
             raise
         # The answer to the last chunk may have been lost. Saying "unknown" would upload it all again.
-        file: SourceFile = access.video_to_manage(request.user, upload_id).source
-        return _position(200, file.path.stat().st_size, file.path.stat().st_size)
+        size = access.video_to_manage(request.user, upload_id).source.path.stat().st_size
+        return _position(200, size, size)
 
     if request.method == "HEAD":
         return _position(200, uploads.received(upload), upload.size)

@@ -1,7 +1,6 @@
 """Speech cut into phrases, each short enough to have one mood."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -25,11 +24,10 @@ class Phrase(Span):
 def find_phrases(probability: Singles, pitch_hz: Singles, effort_db: Singles) -> list[Phrase]:
     phrases = []
     for run in spans_where(probability > SPOKEN, bridge_s=PAUSE_S):
-        edges_s = np.linspace(run.start_s, run.end_s, max(1, round(run.length_s / TYPICAL_S)) + 1)
-        for start_s, end_s in pairwise(edges_s.tolist()):
-            frames = frames_of(Span(start_s, end_s))
+        for piece in run.split(TYPICAL_S):
+            frames = frames_of(piece)
             voiced = np.isfinite(pitch_hz[frames])
             if voiced.sum() >= LEAST_VOICED_FRAMES:
                 pitch, effort = np.median([pitch_hz[frames][voiced], effort_db[frames][voiced]], axis=1)
-                phrases.append(Phrase(start_s, end_s, float(pitch), float(effort)))
+                phrases.append(Phrase(piece.start_s, piece.end_s, float(pitch), float(effort)))
     return phrases

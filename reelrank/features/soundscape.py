@@ -63,7 +63,7 @@ def _describe(samples: Singles) -> Singles:
     if not energy.any():
         return _silence(len(energy))
 
-    # torch and librosa take two seconds to import, which a silent track does not have to pay.
+    # torch and librosa take seconds to import, which a silent track does not have to pay.
     from reelrank.features.crowd import hear_crowd
     from reelrank.features.spectrum import spectrum_of
     from reelrank.features.speech import hear_speech

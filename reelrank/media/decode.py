@@ -102,21 +102,21 @@ def keyframes(source: Source, span: Span | None = None, *, min_gap_s: float = 0.
 
 
 def frames(
-    source: Source, span: Span | None = None, *, step_s: float = 0.0, rough: bool = False, threads: int = 1
+    source: Source, span: Span | None = None, *, step_s: float = 0.0, rough: bool = False
 ) -> Iterator[Frame]:
     """The frames of a span in clock order: the nearest to each multiple of `step_s`, or all of them.
 
     No frame comes twice, so steps are longer where the video has too few. With `rough`, only reference
     frames are decoded, without the loop filter, and a step may come a few frames late: divide by the
-    difference of `time_s`, never by `step_s`. With `threads` 0, the decoder uses every core.
+    difference of `time_s`, never by `step_s`.
     """
     whole = [span or Span(0.0, np.inf)]
-    for passage in passages(source, whole, step_s=step_s, rough=rough, threads=threads):
+    for passage in passages(source, whole, step_s=step_s, rough=rough):
         yield from passage
 
 
 def passages(
-    source: Source, spans: Sequence[Span], *, step_s: float = 0.0, rough: bool = False, threads: int = 1
+    source: Source, spans: Sequence[Span], *, step_s: float = 0.0, rough: bool = False
 ) -> Iterator[Iterator[Frame]]:
     """The `frames` of each of several spans, which must be in order. A passage may be left unfinished.
 
@@ -124,7 +124,7 @@ def passages(
     """
     start_s = spans[0].start_s if spans else 0.0
     with open_track(source, source.picture_track, start_s + _SAME_TIME_S) as (stream, packets):
-        stream.codec_context.thread_count, stream.codec_context.thread_type = threads, "AUTO"
+        stream.codec_context.thread_count = 1
         if rough:
             stream.codec_context.options = {"skip_loop_filter": "all"}
         rough &= len(source.timeline.frame_times_s) >= _LEAST_ROUGH_HZ * source.duration_s

@@ -1,7 +1,6 @@
 """Detects how a video was filmed, and finds its segments in the way that suits it."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -27,9 +26,4 @@ def detect_mode(shots: Sequence[Shot], duration_s: float) -> Mode:
 
 def even_pieces(shots: Sequence[Shot]) -> list[Span]:
     """The segments of `general` mode: each shot in equal parts of about `PIECE_S`."""
-    pieces = []
-    for shot in shots:
-        if shot.length_s >= SHORTEST_RALLY_S:
-            edges_s = np.linspace(shot.start_s, shot.end_s, max(round(shot.length_s / PIECE_S), 1) + 1)
-            pieces += [Span(start_s, end_s) for start_s, end_s in pairwise(edges_s.tolist())]
-    return pieces
+    return [piece for shot in shots if shot.length_s >= SHORTEST_RALLY_S for piece in shot.split(PIECE_S)]
