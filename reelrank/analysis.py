@@ -14,7 +14,7 @@ from reelrank.features.visual import ammv, dsr
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
 from reelrank.media.source import Source
-from reelrank.records import FEATURES, Analysis, Mode, Progress, Segment, Span
+from reelrank.records import FEATURES, Analysis, Mode, Observations, Progress, Segment, Span
 from reelrank.segments import looks
 from reelrank.segments.court_view import court_shots
 from reelrank.segments.glances import GLANCE
@@ -72,7 +72,9 @@ def analyse(
     )
     rows = [_features(span, court, answer) for span, answer in zip(spans, answers, strict=True)]
     poster = max(segments, key=lambda segment: segment.length_s).thumbnail if segments else thumbnails[0]
-    return Analysis(duration_s, mode, segments, np.array(rows).reshape(-1, len(FEATURES)), poster)
+    tracks = tuple(framing.in_whole_picture(track) for shot in court for track in shot.tracks)
+    seen = Observations(tracks, soundscape.cheers, soundscape.phrases)
+    return Analysis(duration_s, mode, segments, np.array(rows).reshape(-1, len(FEATURES)), poster, (), seen)
 
 
 def _costs_ms(source: Source, skim: bool) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """What an analysis returns. Every time is in seconds on the video's playback clock."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,16 +11,20 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Mode: TypeAlias = Literal["broadcast", "fixed", "general"]
+BreakKind: TypeAlias = Literal["warm-up", "recap", "interlude"]
+"""A knock-up or a drill; points of another match; adverts, studio talk or anything else off the court."""
 
 Progress: TypeAlias = Callable[[str, float], None]
 """Takes the stage's name, as users read it, and the share of the whole work done (0 to 1, rising)."""
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Stored beside each result. Raise it when the same file would give other segments or features."""
 
 FEATURES = ("ammv", "dsr", "ace", "apes", "hd", "cd", "esd")
 SUBSPACES = {"visual": ("ammv", "dsr"), "audio": ("ace", "apes"), "temporal": ("hd", "cd", "esd")}
 COLUMNS = {subspace: [FEATURES.index(name) for name in names] for subspace, names in SUBSPACES.items()}
+EXTRAS = ("strokes", "swing_rate", "replays")
+"""Beyond the paper's seven. No submodel sees them, but a `bayes` taste does."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,44 @@ class Segment(Span):
     thumbnail: bytes = field(default=b"", repr=False)
     """A JPEG, at most 640 by 640 pixels."""
 
+    strokes_s: tuple[float, ...] = field(default=(), repr=False)
+    """When the ball was struck. Empty if that could not be told."""
+
+    swing_rate: float = math.nan
+    """Swings a second that were seen in the picture, of all players together."""
+
+    @property
+    def extras(self) -> tuple[float, float, float]:
+        """As named in `EXTRAS`, NaN where unmeasured."""
+        return len(self.strokes_s) or math.nan, self.swing_rate, len(self.replays)
+
+
+@dataclass(frozen=True)
+class Break(Span):
+    """A stretch that is not the match, and so is kept out of the ranking and the video's statistics."""
+
+    kind: BreakKind
+    segments: tuple[Segment, ...] = ()
+    """What passed for rallies in it, measured like the others so that a user can restore them."""
+
+    features: Floats = field(default_factory=lambda: np.empty((0, len(FEATURES))), compare=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """What the analysis saw and heard on its way to the features."""
+
+    tracks: tuple[Floats, ...] = ()
+    """One (k, 4) array per followed player: the time, then the centre's x and y and the player's height,
+    as shares of the width and the height of the whole upright picture."""
+
+    cheers: tuple[Span, ...] = ()
+    speech: tuple[Span, ...] = ()
+    excited: tuple[Span, ...] = ()
+    """The part of `speech` that is excited."""
+
+    hits_s: tuple[float, ...] = ()
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
@@ -61,3 +104,13 @@ class Analysis:
 
     poster: bytes = field(default=b"", repr=False)
     """A JPEG that stands for the whole video, even one with no rally."""
+
+    breaks: tuple[Break, ...] = ()
+    """In order. They overlap neither each other nor `segments`."""
+
+    observations: Observations = field(default_factory=Observations, repr=False)
+
+    @property
+    def extras(self) -> Floats:
+        """One row per segment, one column per name in `EXTRAS`, NaN where unmeasured."""
+        return np.array([segment.extras for segment in self.segments], float).reshape(-1, len(EXTRAS))

@@ -32,6 +32,9 @@ class Track:
     height: float
     """In picture heights."""
 
+    places: NDArray[np.complex128]
+    """Where each sighting lies in its own picture, in picture heights."""
+
     def at(self, times_s: Floats) -> NDArray[np.complex128]:
         return np.asarray(np.interp(times_s, self.times_s, self.path))
 
@@ -42,18 +45,18 @@ class _Trail:
     """Where the mover was last seen, carried along with the camera since."""
 
     height: float
-    sightings: list[tuple[float, complex, float, float]] = field(default_factory=list)
+    sightings: list[tuple[float, complex, float, float, complex]] = field(default_factory=list)
 
     def see(self, time_s: float, place: complex, height: float, area: float) -> None:
         travelled = self.sightings[-1][1] + place - self.place if self.sightings else 0j
-        self.sightings.append((time_s, travelled, height, area))
+        self.sightings.append((time_s, travelled, height, area, place))
         self.place, self.height = place, max(height, 0.8 * self.height)
 
     def track(self) -> Track:
-        times_s, path, heights, areas = map(np.array, zip(*self.sightings, strict=True))
+        times_s, path, heights, areas, places = map(np.array, zip(*self.sightings, strict=True))
         # A player at rest shows only a limb or two.
         height = float(np.quantile(heights, 0.75))
-        return Track(times_s, path / height, areas / height**2, height)
+        return Track(times_s, path / height, areas / height**2, height, places)
 
 
 def find_movers(changed: MatLike) -> NDArray[np.void]:

@@ -7,6 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
+from reelrank.features.tracks import Track
 from reelrank.media.decode import Frame, Pixels, frames, keyframes
 from reelrank.media.source import Source
 from reelrank.records import Floats, Span
@@ -51,6 +52,13 @@ class Framing:
 
     def picture(self, frame: Frame) -> Pixels:
         return np.ascontiguousarray(frame.colour(self.height, self.width)[self.rows, self.columns])
+
+    def in_whole_picture(self, track: Track) -> Floats:
+        """A track as `Observations.tracks` holds it."""
+        unit_px = self.rows.stop - self.rows.start
+        places_px = track.places * unit_px + complex(self.columns.start, self.rows.start)
+        heights = np.full(len(places_px), track.height * unit_px / self.height)
+        return np.c_[track.times_s, places_px.real / self.width, places_px.imag / self.height, heights]
 
 
 def _lit_extent(lit_shares: Floats) -> tuple[float, float]:
