@@ -11,6 +11,31 @@ from reelrank.records import Span
 
 OTHER_SPORTS = ("action", "non_racquet")
 
+NOT_BROADCAST = (
+    "amateur_doubles_hall_phone",
+    "amateur_first_person_phone",
+    "amateur_outdoor_low_camera",
+    "indoor_coaching_edit_low_camera",
+    "practice_court_level_4s",
+    "roland_garros_courtside_phone_portrait",
+)
+"""Those that the data set's manifest describes as filmed by amateurs or for coaching."""
+
+HELD_OUT_COURTS = (
+    "badminton/jakarta_singles_with_audio_10s.mp4",
+    "badminton/singles_rally_00011_8s.mp4",
+    "padel/pro_blue_court_rally_13s.mp4",
+    "pickleball/ppa_doubles_rally_6s.mp4",
+    "tennis_court/monte_carlo_clay_6s.mp4",
+    "tennis_court/paris_indoor_rally_13s.mp4",
+)
+HELD_OUT_BETWEEN = (
+    "squash/slow_motion_front_wall_view.mp4",
+    "table_tennis/classic_test_sequence_zoom_and_cut.mp4",
+    "tennis_court/empty_clay_court_aerial_no_rally.mp4",
+    "tennis_cuts/indoor_coaching_edit_low_camera.mp4",
+)
+
 _IN_TUNING_MATCH = (
     "australian_open_four_rallies_replays_144p",
     "practice_forehand_closeup_no_rally",
@@ -41,6 +66,14 @@ def clips(data: Path) -> list[Clip]:
             held_out = index % 2 == 1 and path.stem not in _IN_TUNING_MATCH
             found.append(Clip(path, rallies, 0 < len(rallies) == len(rows), held_out))
     return found
+
+
+def kind(clip: Clip) -> str:
+    if clip.path.parent.name in OTHER_SPORTS:
+        return "Other sports"
+    if clip.path.parent.name == "fixed_camera" or clip.path.stem in NOT_BROADCAST:
+        return "Amateur and fixed"
+    return "Broadcast"
 
 
 def join_match(data: Path, path: Path, arguments: Sequence[object]) -> list[Span]:

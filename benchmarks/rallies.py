@@ -1,6 +1,5 @@
 """Rally F1 at an overlap of 0.5, on real clips and joined matches, beside two baselines."""
 
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -8,48 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import spearmanr
 
 import reelrank
-from benchmarks.footage import OTHER_SPORTS, Clip, Tally, clips, join_match
+from benchmarks.footage import HELD_OUT_BETWEEN, HELD_OUT_COURTS, Clip, Tally, clips, join_match, kind
 from benchmarks.report import Row, data_folder, finish, options
 from reelrank.media.decode import frames
 from reelrank.media.probe import probe
-from reelrank.records import FEATURES, Floats, Span
+from reelrank.records import FEATURES, Span
 from reelrank.sample import make_sample
 from reelrank.segments.glances import dominant_colour, same_colour
 
 TARGET_F1 = 0.95
-
-NOT_BROADCAST = (
-    "amateur_doubles_hall_phone",
-    "amateur_first_person_phone",
-    "amateur_outdoor_low_camera",
-    "indoor_coaching_edit_low_camera",
-    "practice_court_level_4s",
-    "roland_garros_courtside_phone_portrait",
-)
-"""Those that the data set's manifest describes as filmed by amateurs or for coaching."""
-
-HELD_OUT_COURTS = (
-    "badminton/jakarta_singles_with_audio_10s.mp4",
-    "badminton/singles_rally_00011_8s.mp4",
-    "padel/pro_blue_court_rally_13s.mp4",
-    "pickleball/ppa_doubles_rally_6s.mp4",
-    "tennis_court/monte_carlo_clay_6s.mp4",
-    "tennis_court/paris_indoor_rally_13s.mp4",
-)
-HELD_OUT_BETWEEN = (
-    "squash/slow_motion_front_wall_view.mp4",
-    "table_tennis/classic_test_sequence_zoom_and_cut.mp4",
-    "tennis_court/empty_clay_court_aerial_no_rally.mp4",
-    "tennis_cuts/indoor_coaching_edit_low_camera.mp4",
-)
-FORMS = {
-    "half the size": "-vf scale=iw/2:-2,crop=trunc(iw/2)*2 -preset veryfast",
-    "half the frame rate": "-vf framestep=2 -preset veryfast",
-    "MPEG-4 part 2": "-c:v mpeg4 -q:v 5",
-}
 
 
 @dataclass(frozen=True)
@@ -85,14 +53,6 @@ def f1_row(name: str, results: Sequence[Result], *, has_target: bool = False) ->
     colour = sum((result.colour for result in results), Tally())
     figure = f"{ours}; whole clip {whole_clip.f1:.2f}; dominant colour {colour.f1:.2f}"
     return Row(name, figure, str(TARGET_F1), ours.f1 >= TARGET_F1) if has_target else Row(name, figure)
-
-
-def kind(clip: Clip) -> str:
-    if clip.path.parent.name in OTHER_SPORTS:
-        return "Other sports"
-    if clip.path.parent.name == "fixed_camera" or clip.path.stem in NOT_BROADCAST:
-        return "Amateur and fixed"
-    return "Broadcast"
 
 
 def clip_rows(split: str, chosen: Sequence[Clip]) -> list[Row]:
@@ -138,32 +98,6 @@ def sample_rows(seed: int) -> list[Row]:
     ]
 
 
-def stability_rows(labelled: Sequence[Clip]) -> list[Row]:
-    """How far AMMV and DSR of the one-rally broadcast clips move when the file is encoded anew."""
-
-    def visual(path: Path) -> Floats:
-        rows = reelrank.analyse(path, mode="broadcast").features[:, :2]
-        return np.asarray(rows[0]) if len(rows) == 1 else np.full(2, np.nan)
-
-    paths = [c.path for c in labelled if kind(c) == "Broadcast" and c.only_play and c.rallies[0].length_s > 6]
-    before = np.array([visual(path) for path in paths])
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "copy.mp4")
-        for name, arguments in FORMS.items():
-            after = np.empty_like(before)
-            for index, path in enumerate(paths):
-                subprocess.run(
-                    ["ffmpeg", "-v", "error", "-y", "-i", path, "-an", *arguments.split(), copy], check=True
-                )
-                after[index] = visual(copy)
-            ranks = [spearmanr(*pair, nan_policy="omit")[0] for pair in zip(before.T, after.T, strict=True)]
-            change = np.nanmedian(abs(after[:, 0] / before[:, 0] - 1))
-            figure = f"rank correlation: AMMV {ranks[0]:.2f}, DSR {ranks[1]:.2f}; AMMV moves {change:.0%}"
-            rows.append(Row(f"{np.isfinite(after[:, 0]).sum()} of {len(paths)} clips, {name}", figure))
-    return rows
-
-
 def main() -> None:
     args = options(__doc__).parse_args()
     data = data_folder(args)
@@ -176,7 +110,6 @@ def main() -> None:
             *clip_rows("Held out", [clip for clip in labelled if clip.held_out]),
             match_row("Held out", data, ["--seed", args.seed, *held_out_files]),
             *sample_rows(args.seed),
-            *stability_rows(labelled),
         ]
     )
 
