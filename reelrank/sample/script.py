@@ -82,7 +82,7 @@ def _point(rng: np.random.Generator, start_s: float, score: Score, traits: Float
 
     truth = RallyTruth(
         span=Span(serve_s - TOSS_S, dead_s),
-        strokes=strokes,
+        strokes_s=tuple(serve_s + hit.time_s for hit in rally.strokes),
         direction_changes=sum(
             route.direction_changes(rally.dead_s) for route in (rally.server, rally.receiver)
         ),

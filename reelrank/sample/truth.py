@@ -10,7 +10,9 @@ class RallyTruth:
     span: Span
     """From the toss until the ball is dead."""
 
-    strokes: int
+    strokes_s: tuple[float, ...]
+    """When a racket meets the ball, the serve included."""
+
     direction_changes: int
     """How often the two players together turn round, across the court."""
 
@@ -23,6 +25,10 @@ class RallyTruth:
     """The calm pitch where the commentator stays calm."""
 
     replay: Span | None
+
+    @property
+    def strokes(self) -> int:
+        return len(self.strokes_s)
 
 
 @dataclass(frozen=True)
