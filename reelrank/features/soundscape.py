@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reelrank.features.cheer import find_cheers
+from reelrank.features.hits import Hits, find_hits, hear_hits
 from reelrank.features.phrases import Phrase, find_phrases
 from reelrank.features.sound_frames import HOP, Singles, flags_within, stretches
 from reelrank.media.sound import RATE_HZ
@@ -32,6 +33,8 @@ class Soundscape:
     """NaN except in voiced speech."""
 
     effort_db: Singles
+    impact_db: Singles
+    """0 except where something is struck."""
 
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
@@ -43,6 +46,11 @@ class Soundscape:
     def phrases(self) -> tuple[Phrase, ...]:
         """Speech, in order, whoever speaks."""
         return tuple(find_phrases(self.speech_probability, self.pitch_hz, self.effort_db))
+
+    @cached_property
+    def hits(self) -> Hits:
+        """What may be a racquet on a ball."""
+        return find_hits(self.impact_db)
 
 
 def listen(blocks: Iterable[Singles]) -> Soundscape:
@@ -69,7 +77,7 @@ def _describe(samples: Singles) -> Singles:
     from reelrank.features.speech import hear_speech
 
     spectrum = spectrum_of(samples)
-    return np.stack([energy, *hear_crowd(spectrum), *hear_speech(spectrum)])
+    return np.stack([energy, *hear_crowd(spectrum), *hear_speech(spectrum), hear_hits(spectrum)])
 
 
 def _silence(frames: int) -> Singles:

@@ -25,7 +25,7 @@ def heard(cheers=(), talk=()):
         frames = frames_of(Span(start_s, end_s))
         speech[frames], pitch_hz[frames], effort_db[frames] = 1, pitch, effort
     energy = crowd + 0.03**2 * speech + 1e-6
-    return Soundscape(energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db)
+    return Soundscape(energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db, 0 * energy)
 
 
 def react(soundscape, rallies=RALLIES, **options):
