@@ -1,15 +1,21 @@
 """How the crowd and the commentator answer each rally: ACE, APES, CD and ESD."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from reelrank.features.excitement import calm_voices, is_excited
+from reelrank.features.phrases import Phrase
 from reelrank.features.sound_frames import FRAME_S, Flags, flags_within, frames_of
 from reelrank.features.soundscape import Soundscape
 from reelrank.records import Mode, Span
+
+AnySpan = TypeVar("AnySpan", bound=Span)
+Turn: TypeAlias = tuple[Span, float]
+"""A rally, and the time by which its reaction must end."""
 
 DELAY_S = 3.0
 """A reaction starts at most this long after the last shot."""
@@ -58,46 +64,83 @@ class Reaction:
     """Seconds of excited speech."""
 
 
-def reactions(
-    soundscape: Soundscape, rallies: Sequence[Span], duration_s: float, mode: Mode = "broadcast"
-) -> list[Reaction]:
-    """One reaction for each of `rallies`, which are all of a video's, in the order of play.
+class Reactions(list[Reaction]):
+    """One for each rally. `excited` holds all the track's excited phrases, whether or not they answer one."""
 
+    def __init__(self, each: Iterable[Reaction], excited: Iterable[Span]) -> None:
+        super().__init__(each)
+        self.excited = tuple(excited)
+
+
+def reactions(
+    soundscape: Soundscape,
+    rallies: Sequence[Span],
+    duration_s: float,
+    mode: Mode = "broadcast",
+    breaks: Sequence[Span] = (),
+) -> Reactions:
+    """The reactions to `rallies`, which are all of a video's, in the order of play.
+
+    A reaction ends where one of `breaks` begins. A rally inside a break is measured up to the break's end,
+    but neither it nor the break's sound counts in the video's statistics.
     Outside broadcasts, a voice with no crowd behind it is taken for someone beside the camera.
     """
-    if not rallies:
-        return []
-    limits_s = [*(rally.start_s for rally in rallies[1:]), duration_s]
-    turns = list(zip(rallies, limits_s, strict=True))
+    frames = len(soundscape.energy)
     recorded = _recorded(soundscape, rallies)
-    heard = [
-        recorded[frames_of(Span(r.start_s, min(r.end_s + DELAY_S, limit_s)))].any() for r, limit_s in turns
-    ]
-    # Only a crowd goes on after the last shot. Quick hits in an echoing hall can pass for claps until then.
-    cheered = sum(
-        any(cheer.end_s >= rally.end_s - EDGE_S for cheer in _answer(soundscape.cheers, rally, limit_s))
+    of_match = recorded & ~flags_within(breaks, frames)
+    turns = _turns(rallies, breaks, duration_s)
+    heard = {
+        rally: limit_s
         for rally, limit_s in turns
-    )
-    has_crowd = cheered >= max(CHEERED_SHARE * sum(heard), 1)
+        if recorded[frames_of(Span(rally.start_s, min(rally.end_s + DELAY_S, limit_s)))].any()
+    }
+    match_phrases = _outside(soundscape.phrases, breaks)
+    has_crowd = _has_crowd(soundscape.cheers, [(rally, heard[rally]) for rally in _outside(heard, breaks)])
+    has_commentator = _has_commentator(match_phrases, of_match.sum() * FRAME_S, has_crowd, mode)
     cheers = soundscape.cheers if has_crowd else ()
-    has_commentator = _has_commentator(soundscape, recorded.sum() * FRAME_S, has_crowd, mode)
-    voices = calm_voices(soundscape.phrases, cheers) if has_commentator else []
+    voices = calm_voices(match_phrases, cheers) if has_commentator else []
     excited = [phrase for phrase in soundscape.phrases if voices and is_excited(phrase, voices)]
 
-    frames = len(soundscape.energy)
+    usual_energy = float(soundscape.energy[of_match].mean()) if of_match.any() else math.nan
     cheering, exclaiming = flags_within(cheers, frames), flags_within(excited, frames)
     events = sorted([*cheers, *excited], key=lambda event: event.start_s)
     found = []
-    for (rally, limit_s), is_heard in zip(turns, heard, strict=True):
+    for rally, limit_s in turns:
         answer = _answer(events, rally, limit_s)
         ours = flags_within(answer, frames)
         ace = cd = apes = esd = math.nan
-        if is_heard and has_crowd:
-            ace, cd = _cheering(soundscape, ours & cheering, recorded)
-        if is_heard and has_commentator:
+        if rally in heard and has_crowd:
+            ace, cd = _cheering(soundscape, ours & cheering, usual_energy)
+        if rally in heard and has_commentator:
             apes, esd = _speech(soundscape, ours & exclaiming, voices[0].pitch_hz)
         found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
-    return found
+    return Reactions(found, excited)
+
+
+def _turns(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: float) -> list[Turn]:
+    edges_s = [edge_s for pause in breaks for edge_s in (pause.start_s, pause.end_s)]
+    next_starts_s = [*(rally.start_s for rally in rallies), duration_s][1:]
+    return [
+        (rally, min([next_s, *(max(edge_s, rally.end_s) for edge_s in edges_s if edge_s > _middle_s(rally))]))
+        for rally, next_s in zip(rallies, next_starts_s, strict=True)
+    ]
+
+
+def _outside(spans: Iterable[AnySpan], breaks: Sequence[Span]) -> list[AnySpan]:
+    return [span for span in spans if not any(b.start_s <= _middle_s(span) < b.end_s for b in breaks)]
+
+
+def _middle_s(span: Span) -> float:
+    return (span.start_s + span.end_s) / 2
+
+
+def _has_crowd(cheers: Sequence[Span], turns: Sequence[Turn]) -> bool:
+    # Only a crowd goes on after the last shot. Quick hits in an echoing hall can pass for claps until then.
+    cheered = sum(
+        any(cheer.end_s >= rally.end_s - EDGE_S for cheer in _answer(cheers, rally, limit_s))
+        for rally, limit_s in turns
+    )
+    return cheered >= max(CHEERED_SHARE * len(turns), 1)
 
 
 def _recorded(soundscape: Soundscape, rallies: Sequence[Span]) -> Flags:
@@ -107,9 +150,9 @@ def _recorded(soundscape: Soundscape, rallies: Sequence[Span]) -> Flags:
     return audible if unbroken else np.ones_like(audible)
 
 
-def _answer(events: Sequence[Span], rally: Span, next_start_s: float) -> list[Span]:
+def _answer(events: Sequence[Span], rally: Span, limit_s: float) -> list[Span]:
     """The parts of `events` that fall in the rally or follow on from it."""
-    limit_s = min(next_start_s, rally.end_s + LONGEST_S)
+    limit_s = min(limit_s, rally.end_s + LONGEST_S)
     latest_start_s = rally.end_s + DELAY_S
     answer = []
     for event in events:
@@ -122,8 +165,8 @@ def _answer(events: Sequence[Span], rally: Span, next_start_s: float) -> list[Sp
     return answer
 
 
-def _has_commentator(soundscape: Soundscape, track_s: float, has_crowd: bool, mode: Mode) -> bool:
-    speech_s = sum(phrase.length_s for phrase in soundscape.phrases)
+def _has_commentator(phrases: Sequence[Phrase], track_s: float, has_crowd: bool, mode: Mode) -> bool:
+    speech_s = sum(phrase.length_s for phrase in phrases)
     if has_crowd:
         return speech_s >= max(LEAST_SPEECH_S, SPEECH_SHARE * track_s)
     return mode == "broadcast" and speech_s >= max(
@@ -131,11 +174,11 @@ def _has_commentator(soundscape: Soundscape, track_s: float, has_crowd: bool, mo
     )
 
 
-def _cheering(soundscape: Soundscape, cheering: Flags, recorded: Flags) -> tuple[float, float]:
+def _cheering(soundscape: Soundscape, cheering: Flags, usual_energy: float) -> tuple[float, float]:
     if not cheering.any():
         return 0.0, 0.0
     energy = np.mean(soundscape.energy[cheering] * soundscape.crowd_share[cheering])
-    return math.sqrt(energy / soundscape.energy[recorded].mean()), float(cheering.sum() * FRAME_S)
+    return math.sqrt(energy / usual_energy), float(cheering.sum() * FRAME_S)
 
 
 def _speech(soundscape: Soundscape, excited: Flags, calm_hz: float) -> tuple[float, float]:

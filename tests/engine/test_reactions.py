@@ -129,6 +129,41 @@ def test_no_rallies_have_no_reactions():
     assert react(heard([(20, 24, 0.1)]), []) == []
 
 
+def test_the_excited_phrases_are_given_even_between_rallies():
+    soundscape = heard([(20, 24, 0.1)], [*CALM_TALK, (22, 25, 200, -5), (110, 113, 200, -5)])
+    excited = reactions(soundscape, RALLIES, DURATION_S).excited
+    assert [phrase.start_s for phrase in excited] == pytest.approx([22, 23.5, 110, 111.5], abs=0.1)
+
+
+def test_a_reaction_ends_where_a_break_begins():
+    soundscape = heard([(20, 29, 0.1)], [*CALM_TALK, (24, 29, 200, -5)])
+    first, *_ = react(soundscape, breaks=[Span(23, 29.5)])
+    assert (first.cd, first.esd, first.end_s) == pytest.approx((3, 0, 23), abs=0.1)
+
+
+def test_what_is_heard_in_a_break_changes_no_other_rally():
+    cheers, talk = [(20, 24, 0.1), (100, 103, 0.05)], [(21, 24, 200, -5), (26, 40, 120, -14)]
+    advert = heard([*cheers, (70, 80, 0.9)], [*talk, (46, 86, 80, -14)])
+    rallies, breaks = [RALLIES[0], RALLIES[2]], [Span(45, 88)]
+    assert react(advert, rallies, breaks=breaks) == react(heard(cheers, talk), rallies, breaks=breaks)
+
+
+def test_a_cheered_recap_gives_a_club_match_no_crowd_and_no_commentator():
+    found = react(heard([(55, 60, 0.1)], [(46, 86, 120, -14)]), breaks=[Span(45, 88)])
+    assert unmeasured(found) == [[True] * 4] * 3
+
+
+def test_a_rally_inside_a_break_is_measured_up_to_the_end_of_the_break():
+    first, inside, _ = react(heard([(20, 24, 0.1), (55, 65, 0.1)]), breaks=[Span(45, 58)])
+    assert (inside.cd, inside.end_s) == pytest.approx((3, 58), abs=0.1)
+    assert inside.ace == pytest.approx(first.ace, rel=0.01)
+
+
+def test_a_video_that_is_all_break_has_no_sound_features():
+    found = react(heard([(20, 24, 0.1)], CALM_TALK), breaks=[Span(0, DURATION_S)])
+    assert unmeasured(found) == [[True] * 4] * 3
+
+
 times_s = st.lists(st.floats(0, DURATION_S), min_size=2, max_size=12, unique=True).map(sorted)
 
 
