@@ -13,6 +13,9 @@ Colour: TypeAlias = tuple[int, int, int]
 XY: TypeAlias = tuple[float, float]
 
 WIDTH, HEIGHT = 960, 540
+FRAME_RATE_HZ = 20
+BLUR_S = 0.05
+"""How much of its flight a ball is smeared over."""
 
 _SHIFT = 4
 _FONT = cv2.FONT_HERSHEY_DUPLEX

@@ -10,13 +10,12 @@ import numpy as np
 from reelrank.sample import graphics
 from reelrank.sample.arena import draw_arena
 from reelrank.sample.camera import Camera
-from reelrank.sample.canvas import HEIGHT, WIDTH, Image
+from reelrank.sample.canvas import BLUR_S, FRAME_RATE_HZ, HEIGHT, WIDTH, Image
 from reelrank.sample.cutaways import CROWD_WIDTH, draw_close_up, draw_crowd, out_of_focus
-from reelrank.sample.figures import draw_play
-from reelrank.sample.palette import PLAYERS, Kit
+from reelrank.sample.figures import draw_figures
+from reelrank.sample.palette import PLAYERS
+from reelrank.sample.pose import pose_on
 from reelrank.sample.script import REPLAY_SPEED, Point, Shot
-
-RATE_HZ = 20
 
 View: TypeAlias = Callable[[float], Image]
 """Takes the seconds since the shot began."""
@@ -43,16 +42,16 @@ class Director:
         self._blur = out_of_focus(self._crowds[0])
 
     def film(self, points: Sequence[Point]) -> Iterator[tuple[int, Image]]:
-        """Each frame with its number at `RATE_HZ`."""
+        """Each frame with its number at `FRAME_RATE_HZ`."""
         label = graphics.synthetic_label()
         for point in points:
             for shot in point.shots:
                 view, plate = self._set_up(point, shot)
-                numbers = range(ceil(shot.start_s * RATE_HZ), ceil(shot.end_s * RATE_HZ))
+                numbers = range(ceil(shot.start_s * FRAME_RATE_HZ), ceil(shot.end_s * FRAME_RATE_HZ))
                 # Cutaways hold each drawing for two frames, as cartoons do, which halves their cost.
                 held = shot.view not in ("court", "replay")
                 for number in sorted({*numbers[::2], numbers[-1]}) if held else numbers:
-                    image = view(number / RATE_HZ - shot.start_s)
+                    image = view(number / FRAME_RATE_HZ - shot.start_s)
                     plate.paste(image)
                     label.paste(image)
                     yield number, image
@@ -87,7 +86,7 @@ class Director:
         return view
 
     def _crowd(self, left: int) -> View:
-        return lambda time_s: _crop(self._crowds[int(time_s * RATE_HZ / 2) % _CLAP_FRAMES], left)
+        return lambda time_s: _crop(self._crowds[int(time_s * FRAME_RATE_HZ / 2) % _CLAP_FRAMES], left)
 
     def _close_up(self, point: Point, left: int) -> View:
         def view(time_s: float) -> Image:
@@ -104,7 +103,12 @@ def _crop(backdrop: Image, left: int) -> Image:
 
 def _play(backdrop: Image, camera: Camera, left: int, point: Point, time_s: float) -> Image:
     image = _crop(backdrop, left)
-    kits: tuple[Kit, Kit] = (PLAYERS[point.score.server], PLAYERS[1 - point.score.server])
+    rally, server = point.rally, point.score.server
+    people = [
+        (pose_on(rally.server, time_s), PLAYERS[server]),
+        (pose_on(rally.receiver, time_s), PLAYERS[1 - server]),
+    ]
+    ball = rally.ball(time_s)
     panned = replace(camera, centre=(camera.centre[0] - left, camera.centre[1]))
-    draw_play(image, panned, point.rally, kits, time_s)
+    draw_figures(image, panned, people, [(ball, rally.ball(time_s - BLUR_S) or ball)] if ball else [])
     return image

@@ -4,6 +4,7 @@ Times count from the serve.
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import copysign, hypot
@@ -19,7 +20,7 @@ REACH_M = 0.95
 """How far beside the body the racket meets the ball."""
 
 _LEAST_RUN_M = 0.5
-_BOUNCE_AT = 0.68
+BOUNCE_AT = 0.68
 """The share of a shot's time that passes before it bounces."""
 
 
@@ -54,8 +55,14 @@ class Route:
         return x0 + (x1 - x0) * eased, y0 + (y1 - y0) * eased, speed, sum(legs_m[:-1]) + legs_m[-1] * eased
 
     def direction_changes(self, until_s: float) -> int:
-        steps_m = np.diff([x for x, _ in self.places])[np.array(self.times_s[:-1]) < until_s]
-        return int(np.count_nonzero(np.diff(np.sign(steps_m[np.abs(steps_m) > _LEAST_RUN_M]))))
+        legs = sum(time_s < until_s for time_s in self.times_s[:-1])
+        return count_turns([x for x, _ in self.places[: legs + 1]])
+
+
+def count_turns(across_m: Sequence[float]) -> int:
+    """How often someone who runs from each of these places to the next turns round."""
+    steps_m = np.diff(across_m)
+    return int(np.count_nonzero(np.diff(np.sign(steps_m[np.abs(steps_m) > _LEAST_RUN_M]))))
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class Rally:
         return self.flight[-1].time_s
 
     def bounces_s(self) -> list[float]:
-        return [a.time_s + _BOUNCE_AT * (b.time_s - a.time_s) for a, b in pairwise(self.flight)]
+        return [a.time_s + BOUNCE_AT * (b.time_s - a.time_s) for a, b in pairwise(self.flight)]
 
     def ball(self, time_s: float) -> Point3 | None:
         x, y, top = self.flight[0].ball
@@ -82,23 +89,28 @@ class Rally:
             return x - 0.3, y, 0.05 + 0.95 * abs(float(np.cos((time_s + TOSS_S) * 4.5)))
         if time_s < 0:
             share = 1 + time_s / TOSS_S
-            return x - 0.3 * (1 - share), y, _arc(1.0, top, 1.0, share)
+            return x - 0.3 * (1 - share), y, arc_height(1.0, top, 1.0, share)
         if time_s > self.dead_s + 0.25:
             return None
         shot = min(bisect_right(self.flight, time_s, key=lambda hit: hit.time_s), len(self.flight) - 1)
         start, end = self.flight[shot - 1], self.flight[shot]
         share = (time_s - start.time_s) / (end.time_s - start.time_s)
-        if share < _BOUNCE_AT:
-            height = _arc(start.ball[2], 0.03, 0.3 if shot == 1 else 1.35, share / _BOUNCE_AT)
+        if share < BOUNCE_AT:
+            height = arc_height(start.ball[2], 0.03, 0.3 if shot == 1 else 1.35, share / BOUNCE_AT)
         else:
-            height = _arc(0.03, end.ball[2], 0.3, (share - _BOUNCE_AT) / (1 - _BOUNCE_AT))
+            height = arc_height(0.03, end.ball[2], 0.3, (share - BOUNCE_AT) / (1 - BOUNCE_AT))
         # The ball slows as it flies, so that it bounces deep.
         way = share * (1.25 - 0.25 * share) if shot > 1 else share
-        x, y = (a + (b - a) * way for a, b in zip(start.ball[:2], end.ball[:2], strict=True))
+        x, y, _ = between(start.ball, end.ball, way)
         return x, y, max(height, 0.03)
 
 
-def _arc(start: float, end: float, rise: float, share: float) -> float:
+def between(start: Point3, end: Point3, share: float) -> Point3:
+    x, y, z = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return x, y, z
+
+
+def arc_height(start: float, end: float, rise: float, share: float) -> float:
     return start + (end - start) * share + 4 * rise * share * (1 - share)
 
 

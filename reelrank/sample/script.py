@@ -9,8 +9,8 @@ from reelrank.records import Floats, Span
 from reelrank.sample.rally import TOSS_S, Rally, play_rally
 from reelrank.sample.score import Score
 from reelrank.sample.truth import RallyTruth
+from reelrank.sample.voice import CALM_PITCH_HZ
 
-CALM_PITCH_HZ = 112.0
 REPLAY_SPEED = 0.5
 
 _TITLE_S, _LINGER_S, _CROWD_S, _REPLAY_S = 3.2, 1.2, 2.0, 4.4

@@ -1,8 +1,9 @@
-"""What the sample match is known to hold."""
+"""What a drawn match is known to hold."""
 
 from dataclasses import dataclass
 
-from reelrank.records import Span
+from reelrank.records import Break, Span
+from reelrank.sample.voice import CALM_PITCH_HZ
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,15 @@ class RallyTruth:
     direction_changes: int
     """How often the two players together turn round, across the court."""
 
-    cheer_s: float
-    cheer_gain: float
+    cheer_s: float = 0.0
+    cheer_gain: float = 0.0
     """From 0 (no cheer) to 1."""
 
-    excited_s: float
-    excited_pitch_hz: float
+    excited_s: float = 0.0
+    excited_pitch_hz: float = CALM_PITCH_HZ
     """The calm pitch where the commentator stays calm."""
 
-    replay: Span | None
+    replay: Span | None = None
 
     @property
     def strokes(self) -> int:
@@ -35,3 +36,5 @@ class RallyTruth:
 class SampleTruth:
     duration_s: float
     rallies: tuple[RallyTruth, ...]
+    breaks: tuple[Break, ...] = ()
+    """In order. What is played in them is not among `rallies`."""

@@ -6,6 +6,7 @@ from scipy.signal import istft, lfilter, stft
 from reelrank.records import Floats
 
 RATE_HZ = 24_000
+CALM_PITCH_HZ = 112.0
 
 # The first three formants in hertz, near those of a man's vowels and nasals.
 _VOWELS = (

@@ -1,0 +1,1 @@
+"""A club match, filmed by a phone at the fence."""
