@@ -12,12 +12,14 @@ SAME_VIEW_LEVELS = 9.0
 """Layouts nearer than this come from one camera, framed one way."""
 
 _LAYOUT_SIZE = (8, 6)
+_SKETCH_SIZE = (64, 36)
 _SAME_COLOUR_LEVELS = 22
 
 GLANCE = np.dtype(
     [
         ("time_s", np.float64),
         ("layout", np.uint8, 3 * _LAYOUT_SIZE[0] * _LAYOUT_SIZE[1]),
+        ("sketch", np.uint8, _SKETCH_SIZE[::-1]),  # in grey, fine enough to show a score graphic
         ("ground", np.uint8, 3),  # the dominant colour where a court would lie
         ("ground_share", np.float32),
         ("across", np.float32),  # this and the next two: see `Lines`
@@ -28,7 +30,10 @@ GLANCE = np.dtype(
 
 
 def glance(time_s: float, picture: MatLike) -> NDArray[np.void]:
-    return np.array((time_s, _layout(picture), *dominant_colour(picture), *find_lines(picture)), GLANCE)
+    sketch = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _SKETCH_SIZE, interpolation=cv2.INTER_AREA)
+    return np.array(
+        (time_s, _layout(picture), sketch, *dominant_colour(picture), *find_lines(picture)), GLANCE
+    )
 
 
 def _layout(picture: MatLike) -> NDArray[np.uint8]:

@@ -57,7 +57,7 @@ class Framing:
         """A track as `Observations.tracks` holds it."""
         unit_px = self.rows.stop - self.rows.start
         places_px = track.places * unit_px + complex(self.columns.start, self.rows.start)
-        heights = np.full(len(places_px), track.height * unit_px / self.height)
+        heights = track.heights * unit_px / self.height
         return np.c_[track.times_s, places_px.real / self.width, places_px.imag / self.height, heights]
 
 

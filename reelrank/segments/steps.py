@@ -8,7 +8,7 @@ from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from reelrank.features.motion import MotionMeter
-from reelrank.features.tracks import MOST_MOVERS, MOVER, find_movers
+from reelrank.features.movers import MOST_MOVERS, MOVER, find_movers
 from reelrank.segments.glances import GLANCE, glance
 
 STEP_S = 0.2
