@@ -9,14 +9,12 @@ from silero_vad import load_silero_vad
 from torch import Tensor, nn
 
 from reelrank.features.phrases import SPOKEN
-from reelrank.features.pitch import track_pitch
+from reelrank.features.pitch import VOICED_FIT, track_pitch
 from reelrank.features.sound_frames import HOP, Singles
 from reelrank.features.spectrum import FLOOR, Spectrum, band
 
 CONTEXT = 64
 """Samples of the frame before that silero-vad takes with each frame."""
-
-VOICED_FIT = 0.2
 
 
 def hear_speech(spectrum: Spectrum) -> tuple[Singles, Singles, Singles]:
