@@ -11,10 +11,15 @@ import click
 import numpy as np
 
 import reelrank
-from reelrank.records import FEATURES, SUBSPACES, Analysis, Mode, Span
+from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Mode, Span
 from reelrank.timecode import timecode
 
 _FORMATS = dict(zip(FEATURES, (".3f", ".2f", ".4f", ".0f", ".1f", ".1f", ".1f"), strict=True))
+_EXTRA_COLUMNS = {
+    "strokes": ("Strokes", ".0f"),
+    "swing_rate": ("Swings/s", ".2f"),
+    "replays": ("Replays", ".0f"),
+}
 
 
 def rank(video: Path, *, as_json: bool, mode: Mode | None) -> None:
@@ -61,11 +66,20 @@ def _report(analysis: Analysis) -> dict[str, Any]:
                 "score": round(scores[row], 4),
                 "subspaces": _named(SUBSPACES, assessment.subspaces[row]),
                 "features": _named(FEATURES, analysis.features[row]),
+                "extras": _named(EXTRAS, segment.extras),
                 "replays": [_span(replay) for replay in segment.replays],
                 "playback": _span(segment.playback),
             }
         )
-    return {"duration_s": round(analysis.duration_s, 3), "mode": analysis.mode, "segments": segments}
+    return {
+        "duration_s": round(analysis.duration_s, 3),
+        "mode": analysis.mode,
+        "segments": segments,
+        "breaks": [
+            {**_span(each), "kind": each.kind, "segments": list(map(_span, each.segments))}
+            for each in analysis.breaks
+        ],
+    }
 
 
 def _span(span: Span) -> dict[str, float]:
@@ -73,24 +87,46 @@ def _span(span: Span) -> dict[str, float]:
 
 
 def _named(names: Iterable[str], values: Iterable[float]) -> dict[str, float | None]:
-    return {n: None if math.isnan(v) else float(f"{v:.5g}") for n, v in zip(names, values, strict=True)}
+    def plain(value: float) -> float | None:
+        if isinstance(value, int):
+            return value
+        return None if math.isnan(value) else float(f"{value:.5g}")
+
+    return dict(zip(names, map(plain, values), strict=True))
 
 
 def _table(report: dict[str, Any]) -> str:
     segments, video = report["segments"], f"{timecode(report['duration_s'])} of {report['mode']} video"
     if not segments:
-        return f"No rallies in {video}. To rank other footage, add --mode general."
+        hint = "" if report["mode"] == "general" else " To rank other footage, add --mode general."
+        return "\n".join([f"No rallies in {video}.{hint}", *_left_out(report)])
 
     def cell(value: float | None, spec: str = ".2f") -> str:
         return "-" if value is None else format(value, spec)
 
-    lines = [["#", "Start", "End", "Score", *map(str.title, SUBSPACES), *map(str.upper, FEATURES)]]
+    extras = {
+        name: column
+        for name, column in _EXTRA_COLUMNS.items()
+        if any(segment["extras"][name] for segment in segments)
+    }
+    heads = [*map(str.title, SUBSPACES), *map(str.upper, FEATURES), *(head for head, _ in extras.values())]
+    lines = [["#", "Start", "End", "Score", *heads]]
     for place, segment in enumerate(segments, 1):
         lines.append(
             [str(place), timecode(segment["start_s"]), timecode(segment["end_s"]), cell(segment["score"])]
             + [cell(score) for score in segment["subspaces"].values()]
             + [cell(value, _FORMATS[name]) for name, value in segment["features"].items()]
+            + [cell(segment["extras"][name], spec) for name, (_, spec) in extras.items()]
         )
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
-    return f"{table}\n\n{len(segments)} found in {video}, scored by the untrained prior."
+    summary = f"{len(segments)} found in {video}, scored by the untrained prior."
+    return "\n".join([table, "", summary, *_left_out(report)])
+
+
+def _left_out(report: dict[str, Any]) -> list[str]:
+    return [
+        f"Left out: {timecode(each['start_s'])} to {timecode(each['end_s'])}, {each['kind']}"
+        + (f", with {len(each['segments'])} unranked" if each["segments"] else "")
+        for each in report["breaks"]
+    ]

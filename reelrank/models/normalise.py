@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from reelrank.errors import BadInput
-from reelrank.records import FEATURES, Analysis, Floats
+from reelrank.records import EXTRAS, FEATURES, Floats
 
 # Per feature: the knee above which it counts by ratio, a typical value, and a typical spread after that.
 _TYPICAL = {
@@ -18,8 +17,11 @@ _TYPICAL = {
     "hd": (2.0, 7.0, 0.65),
     "cd": (2.0, 3.5, 0.7),
     "esd": (1.0, 0.8, 0.8),
+    "strokes": (2.0, 5.0, 0.7),
+    "swing_rate": (0.5, 0.7, 0.35),
+    "replays": (1.0, 0.25, 0.45),
 }
-_KNEE, _VALUE, _SPREAD = np.array([_TYPICAL[name] for name in FEATURES]).T
+_KNEE, _VALUE, _SPREAD = np.array([_TYPICAL[name] for name in (*FEATURES, *EXTRAS)]).T
 
 ENOUGH_RALLIES = 20
 """From this many rallies on, a video is measured against itself alone."""
@@ -29,10 +31,18 @@ _OUTLIER = 4.0
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """What a feature usually looks like, for videos with too few rallies to tell."""
+    """What each feature and each extra usually looks like, for videos with too few rallies to tell."""
 
     centre: Floats
     spread: Floats
+
+    def completed(self) -> "Reference":
+        """With the stated statistics for the columns that this one has none for."""
+        known = len(self.centre)
+        return Reference(
+            np.r_[self.centre, STATED_REFERENCE.centre[known:]],
+            np.r_[self.spread, STATED_REFERENCE.spread[known:]],
+        )
 
     def updated(self, features: Floats) -> "Reference":
         """The statistics of these rallies, leaning on this reference the fewer they are."""
@@ -73,20 +83,3 @@ def reference_of(videos: Sequence[Floats]) -> Reference:
     pooled = STATED_REFERENCE.updated(np.vstack(videos))
     # A feature that never varied in training must not turn a later video's small change into an extreme.
     return Reference(pooled.centre, np.maximum(pooled.spread, STATED_REFERENCE.spread / 2))
-
-
-def feature_table(video: Analysis | ArrayLike) -> Floats:
-    """Every row of one video's features, checked."""
-    table = numbers(video.features if isinstance(video, Analysis) else video, "Features")
-    if table.ndim != 2 or table.shape[1] != len(FEATURES):
-        raise BadInput(f"Features must have shape (n, 7), as {', '.join(FEATURES)}; got {table.shape}.")
-    if np.isinf(table).any():
-        raise BadInput("Features must be finite, or NaN where unmeasured; got an infinite value.")
-    return table
-
-
-def numbers(values: ArrayLike, what: str) -> Floats:
-    try:
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"{what} must be numbers: {error}") from error

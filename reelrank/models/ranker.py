@@ -9,12 +9,13 @@ import safetensors.numpy
 from numpy.typing import ArrayLike
 
 from reelrank.errors import BadInput
-from reelrank.models.normalise import STATED_REFERENCE, Reference, feature_table, numbers, reference_of
+from reelrank.models.measures import Measured, numbers, table_of
+from reelrank.models.normalise import STATED_REFERENCE, Reference, reference_of
 from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL, from_log_odds
 from reelrank.models.svr import Svr
-from reelrank.records import COLUMNS, Analysis, Floats
+from reelrank.records import COLUMNS, FEATURES, Floats
 
-SCORING_VERSION = 1
+SCORING_VERSION = 2
 """Stored beside each assessment. Raise it when the same model would score the same features otherwise."""
 
 LEAST_LABELS = 8
@@ -27,15 +28,15 @@ class Assessment:
     """What a ranker makes of one video, before any viewer's taste."""
 
     standard: Floats
-    """(n, 7): the features in standard units."""
+    """(n, 10): the seven features and then the extras, in standard units."""
 
     subspaces: Floats
     """(n, 3): the visual, audio and temporal scores; NaN for a subspace that the video lacks."""
 
     @property
     def key(self) -> int:
-        """The same whenever the same video comes again."""
-        return hash(self.standard.tobytes())
+        """The same whenever the same video comes again, with its extras or without."""
+        return hash(self.standard[:, : len(FEATURES)].tobytes())
 
     def combined(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weighted sum (equation 1 of the paper), over the subspaces that the video has."""
@@ -53,7 +54,7 @@ class Assessment:
         return cls(**safetensors.numpy.load(data))
 
 
-Rallies: TypeAlias = Analysis | Assessment | ArrayLike
+Rallies: TypeAlias = Measured | Assessment
 """Every rally of one video."""
 
 
@@ -65,7 +66,7 @@ class Ranker:
     submodels: Mapping[str, Svr] = field(default_factory=dict)
 
     @classmethod
-    def fit(cls, videos: Iterable[tuple[Analysis | ArrayLike, ArrayLike]]) -> Self:
+    def fit(cls, videos: Iterable[tuple[Measured, ArrayLike]]) -> Self:
         """Train on one (features, scores) pair per video. An unscored rally's score is NaN."""
         from reelrank.models.training import fit_submodels  # scikit-learn is slow to import
 
@@ -76,7 +77,7 @@ class Ranker:
             raise BadInput(obstacle)
         reference = reference_of([table for table, _ in pairs])
         standard = np.vstack([reference.standardise(table) for table, _ in pairs])
-        submodels = fit_submodels(standard[scored], truth[scored], LEAST_LABELS)
+        submodels = fit_submodels(standard[scored, : len(FEATURES)], truth[scored], LEAST_LABELS)
         if not submodels:
             raise BadInput("The scored rallies do not differ in any feature, so there is nothing to learn.")
         return cls(reference, submodels)
@@ -84,7 +85,7 @@ class Ranker:
     def assess(self, video: Rallies) -> Assessment:
         if isinstance(video, Assessment):
             return video
-        table = feature_table(video)
+        table = table_of(video)
         standard = self.reference.standardise(table)
         subspaces = np.full((len(table), len(COLUMNS)), np.nan)
         for index, (name, columns) in enumerate(COLUMNS.items()):
@@ -114,7 +115,7 @@ class Ranker:
             return [arrays[f"{name}.{key.name}"] for key in fields(kind)]
 
         submodels = {name: Svr(*part(name, Svr)) for name in COLUMNS if f"{name}.support" in arrays}
-        return cls(Reference(*part("reference", Reference)), submodels)
+        return cls(Reference(*part("reference", Reference)).completed(), submodels)
 
 
 def training_obstacle(scores: Floats) -> str:
@@ -130,12 +131,12 @@ def _prior(standard: Floats) -> Floats:
     return from_log_odds(_PRIOR_SLOPE * standard.sum(axis=1) / np.sqrt(standard.shape[1]))
 
 
-def _labelled(pair: tuple[Analysis | ArrayLike, ArrayLike]) -> tuple[Floats, Floats]:
+def _labelled(pair: tuple[Measured, ArrayLike]) -> tuple[Floats, Floats]:
     try:
         video, scores = pair
     except (TypeError, ValueError):
         raise BadInput("Training takes a list of (features, scores) pairs, one per video.") from None
-    table, truth = feature_table(video), numbers(scores, "Scores")
+    table, truth = table_of(video), numbers(scores, "Scores")
     if truth.shape != (len(table),):
         raise BadInput(f"A video of {len(table)} rallies needs as many scores; got shape {truth.shape}.")
     if (outside := truth[(truth < LOWEST - 1e-6) | (truth > HIGHEST + 1e-6)]).size:

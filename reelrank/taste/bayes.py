@@ -1,6 +1,6 @@
 """A Bayesian logistic model of one viewer. The combined model is its prior, and marks move it.
 
-    liking = trust * (log odds of the combined score) + leanings . (features in standard units)
+    liking = trust * (log odds of the combined score) + leanings . (features and extras)
     P(satisfying) = sigmoid(SHARPNESS * liking + generosity)
 
 Generosity absorbs how freely the viewer marks, and takes no part in the score.
@@ -12,7 +12,7 @@ import numpy as np
 
 from reelrank.models.ranker import EQUAL_WEIGHTS, Assessment
 from reelrank.models.scale import from_log_odds, to_log_odds
-from reelrank.records import COLUMNS, FEATURES, Floats
+from reelrank.records import COLUMNS, EXTRAS, FEATURES, Floats
 
 _SHARPNESS = 2.0
 _UNMARKED_WEIGHT = 0.5  # played and left unmarked: a weak "not for me"
@@ -22,10 +22,11 @@ _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
 # A rally's evidence is its inputs, then these two.
 _SATISFIED, _WEIGHT = -2, -1
 
-# The parameters, in order: trust, the seven leanings, generosity.
+# The parameters, in order: trust, a leaning per feature and per extra, generosity.
 _TRUST, _LEANINGS, _LIKING = 0, slice(1, -1), slice(0, -1)
-_PRIOR_MEAN = np.array([1.0, *np.zeros(len(FEATURES)), -1.5])
-_PRIOR_VARIANCE = np.array([0.4, *np.full(len(FEATURES), 0.35), 1.5]) ** 2
+_PRIOR_MEAN = np.array([1.0, *np.zeros(len(FEATURES) + len(EXTRAS)), -1.5])
+# An extra starts with less room to lean, so that it costs a viewer who does not care next to nothing.
+_PRIOR_VARIANCE = np.array([0.4, *np.full(len(FEATURES), 0.35), *np.full(len(EXTRAS), 0.15), 1.5]) ** 2
 _TAIL = 2.0  # leanings have a Student t prior with this many degrees of freedom: few, but strong
 
 _SUBSPACE_SLOPE = 0.5  # roughly what one standard unit of a subspace adds to the combined log odds

@@ -1,16 +1,20 @@
 import json
+import math
 import os
 import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from hlsite.cli import main
+from reelrank.records import Break, Span
 from tests.server import COMMAND
+from tests.simulated import analysed_match
 
 
 def test_json_has_the_documented_shape_and_needs_no_data_folder(short_sample, tmp_path):
@@ -33,7 +37,33 @@ def test_json_has_the_documented_shape_and_needs_no_data_folder(short_sample, tm
 def test_the_table_has_a_line_per_rally(short_sample):
     lines = CliRunner().invoke(main, ["rank", str(short_sample.path)]).stdout.splitlines()
     assert lines[0].split()[:4] == ["#", "Start", "End", "Score"]
-    assert [line.split()[0] for line in lines[1:-2]] == ["1", "2", "3", "4"]
+    assert [line.split()[0] for line in lines[1 : lines.index("")]] == ["1", "2", "3", "4"]
+
+
+def test_extras_and_breaks_are_reported_and_what_is_missing_is_left_off(monkeypatch):
+    match = analysed_match(0, 3)
+    first, second, third = (replace(each, swing_rate=math.nan) for each in match.segments)
+    analysis = replace(
+        match,
+        segments=(
+            replace(second, strokes_s=(35, 40, 45), replays=(Span(50, 55),)),
+            replace(third, strokes_s=()),
+        ),
+        features=match.features[1:],
+        breaks=(Break(0, 30, "warm-up", (first,), match.features[:1]),),
+    )
+    monkeypatch.setattr("reelrank.analyse", lambda *_, **__: analysis)
+
+    report = json.loads(CliRunner().invoke(main, ["rank", "match.mp4", "--json"]).stdout)
+    extras = {each["start_s"]: each["extras"] for each in report["segments"]}
+    assert extras[35] == {"strokes": 3, "swing_rate": None, "replays": 1}
+    assert extras[65]["strokes"] is None
+    assert report["breaks"] == [
+        {"start_s": 0, "end_s": 30, "kind": "warm-up", "segments": [{"start_s": 5, "end_s": 15}]}
+    ]
+    lines = CliRunner().invoke(main, ["rank", "match.mp4"]).stdout.splitlines()
+    assert lines[0].split()[-3:] == ["ESD", "Strokes", "Replays"]
+    assert lines[-1] == "Left out: 0:00 to 0:30, warm-up, with 1 unranked"
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"Bring the balls.", "not a video")])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from scipy.stats import spearmanr
 
 import reelrank
 from reelrank import BadInput, Ranker
-from tests.simulated import TYPICAL, match
+from tests.simulated import TYPICAL, analysed_match, match
 
 AMMV, DSR, ACE, APES, HD, CD, ESD = range(7)
 SOUND = [ACE, APES, CD, ESD]
@@ -105,6 +107,20 @@ def test_an_analysis_serves_in_place_of_its_features():
     features, _ = match(0, 5)
     analysis = reelrank.Analysis(60, "broadcast", (), features)
     assert (Ranker().score(analysis) == Ranker().score(features)).all()
+
+
+def test_an_analysis_whose_features_are_not_its_segments_is_refused():
+    with pytest.raises(BadInput, match="a row per segment"):
+        Ranker().score(replace(analysed_match(0, 5), features=match(0, 4)[0]))
+
+
+def test_a_model_freezes_what_the_extras_usually_look_like():
+    analysis, lone = analysed_match(0, 40), analysed_match(1, 1)
+    truth = panel_scores(match(0, 40)[1])
+    stored = Ranker.from_bytes(Ranker.fit([(analysis, truth)]).to_bytes())
+    stated = Ranker().assess(lone).standard[:, 7:]
+    assert stored.assess(lone).standard[:, 7:] != pytest.approx(stated)
+    assert Ranker.fit([(analysis.features, truth)]).assess(lone).standard[:, 7:] == pytest.approx(stated)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +8,8 @@ from hypothesis import strategies as st
 
 from reelrank import BadInput, Ranker, Taste
 from reelrank.models.ranker import Assessment
-from tests.simulated import match
+from reelrank.records import EXTRAS
+from tests.simulated import analysed_match, match
 
 methods = pytest.mark.parametrize("method", ["bayes", "subspace"])
 
@@ -74,6 +78,64 @@ def test_bayes_carries_a_like_and_a_dislike_to_an_unseen_match(marks_dislikes):
         assert taste.weights["temporal"] > taste.weights["audio"]
     assert np.mean(before) < 0.5
     assert np.mean(after) > 0.9
+
+
+a_match = cache(analysed_match)
+
+
+def precision_after_two_rounds(liking, given, viewers=20):
+    """On an unseen match, for viewers who enjoy a quarter of the rallies and slip one click in twenty."""
+    precisions = []
+    for viewer in range(viewers):
+        rng, taste = np.random.default_rng(viewer), Taste(Ranker())
+        for seed in range(3 * viewer, 3 * viewer + 3):
+            analysis = a_match(seed)
+            drawn = liking(analysis, viewer)
+            drawn = drawn / drawn.std() + 0.3 * rng.normal(size=len(drawn))
+            enjoyed = drawn > np.quantile(drawn, 0.75)
+            video = taste.ranker.assess(given(analysis))
+            top = np.argsort(-taste.score(video))[:20]
+            taste.update(video, {row: enjoyed[row] ^ (rng.random() < 0.05) for row in top})
+        precisions.append(enjoyed[top].mean())
+    return np.mean(precisions)
+
+
+def with_and_without_extras(liking):
+    both = [precision_after_two_rounds(liking, given) for given in (lambda a: a, lambda a: a.features)]
+    print("precision at 20: {:.2f} with the extras, {:.2f} without".format(*both))
+    return both
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+def test_bayes_learns_a_liking_for_an_extra_feature(extra):
+    column = EXTRAS.index(extra)
+    with_extras, without = with_and_without_extras(lambda video, _: np.log1p(video.extras[:, column]))
+    assert with_extras > max(0.88, without + 0.1)
+
+
+def test_the_extras_cost_a_viewer_who_does_not_care_next_to_nothing():
+    with_extras, without = with_and_without_extras(lambda video, n: np.log(video.features[:, n % 7]))
+    assert with_extras > without - 0.02
+
+
+def test_neither_the_submodels_nor_algorithm_1_see_the_extras():
+    analysis, marks = analysed_match(0, 40), dict.fromkeys(range(10), True)
+    truth = np.interp(analysis.extras[:, 0], (2, 12), (0.1, 1))
+    scores = []
+    for video in (analysis, analysis.features):
+        taste = Taste(Ranker.fit([(video, truth)]), "subspace")
+        taste.update(video, marks)
+        scores.append(taste.score(video))
+    assert scores[0] == pytest.approx(scores[1])
+
+
+def test_a_missing_extra_is_neutral_and_a_mark_holds_with_the_extras_or_without():
+    analysis, taste = analysed_match(0, 40), Taste(Ranker())
+    worst = int(taste.score(analysis).argmin())
+    taste.update(analysis, {worst: True} | dict.fromkeys(np.argsort(-analysis.extras[:, 0])[:8], True))
+    bare = [replace(each, strokes_s=(), swing_rate=np.nan, replays=()) for each in analysis.segments]
+    assert taste.score(replace(analysis, segments=bare)) == pytest.approx(taste.score(analysis.features))
+    assert taste.score(analysis.features)[worst] > 0.7
 
 
 def test_under_bayes_a_new_mark_replaces_the_old_and_none_takes_it_back():
