@@ -22,15 +22,16 @@ from tests.server import Server
 
 RALLIES, ROUNDS, TARGET_MS = 200, 40, 100
 
-_CLICK_TO_LIST = """() => new Promise((done) => {
-  const round = () => document.querySelector("#round strong").textContent.split("·")[0];
-  const [before, began] = [round(), performance.now()];
+_CLICK_TO_LIST = """(button) => new Promise((done) => {
+  const text = (selector) => document.querySelector(selector).textContent;
+  const state = () => text("#round strong").split("·")[0] + text(".facts");
+  const [before, began] = [state(), performance.now()];
   document.addEventListener("redrawn", function check() {
-    if (round() === before) return;
+    if (state() === before) return;
     document.removeEventListener("redrawn", check);
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
   });
-  document.querySelector("#submit-round").click();
+  document.querySelector(button).click();
 })"""
 
 _FETCH = """async (path) => {
@@ -78,14 +79,19 @@ def measure(page: Page, server: Server, path: str, library: str) -> list[Row]:
     for turn in range(ROUNDS):
         page.locator(".card .mark.yes").nth(turn % 20).click()
         page.wait_for_timeout(500)  # for the cards to come to rest
-        clicks.append(page.evaluate(_CLICK_TO_LIST))
+        clicks.append(page.evaluate(_CLICK_TO_LIST, "#submit-round"))
+    edits = []
+    for button in [".card [data-exclude]", "#undo"] * (ROUNDS // 2):
+        page.wait_for_timeout(500)
+        edits.append(page.evaluate(_CLICK_TO_LIST, button))
 
     def fetches(path: str) -> list[float]:
         return [page.evaluate(_FETCH, path) for _ in range(ROUNDS)]
 
     bare_ms = np.percentile(fetches("/healthz"), 95)
     pages = {"library": "/", "match": path, "profile": "/profile/", "scoring": f"{path}score/"}
-    times = {"click to new list": clicks} | {f"{name} page": fetches(path) for name, path in pages.items()}
+    times = {"click to new list": clicks, "edit to new list": edits}
+    times |= {f"{name} page": fetches(path) for name, path in pages.items()}
     rows = []
     for name, times_ms in times.items():
         median, slow = np.percentile(times_ms, [50, 95])

@@ -8,6 +8,7 @@ from uuid import UUID
 from accounts import push
 from accounts.models import User
 from feedback.models import Entry
+from library.models import Video
 from reelrank.records import Floats
 from reelrank.spans import covering_row
 
@@ -18,6 +19,12 @@ def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
         push.notify(push.user_topic(user.pk))
 
 
+def tell_viewers(video: Video, **signal: Any) -> None:
+    """Whoever learned from this video now has another taste, on their other matches too."""
+    rounds = Entry.objects.filter(video=video, kind=Entry.Kind.ROUND).order_by()
+    push.notify(*map(push.user_topic, rounds.values_list("user", flat=True).distinct()))
+
+
 def last_reset_id(user_id: int) -> int:
     """Marks, plays and rounds count only after this entry."""
     return Entry.objects.filter(user=user_id, kind=Entry.Kind.RESET).values_list("id", flat=True).last() or 0
@@ -25,7 +32,7 @@ def last_reset_id(user_id: int) -> int:
 
 @dataclass
 class Sheet:
-    """One viewer's entries on one video, as they fall on its current rallies."""
+    """One viewer's entries on one video, as they fall on its current rallies, left out or not."""
 
     spans_s: Floats
     marks: dict[int, bool | None] = field(default_factory=dict)

@@ -10,8 +10,9 @@ from accounts.models import User
 from feedback import charts
 from feedback.profile import profile_of
 from feedback.ranked import list_state
+from library import observations
 from library.access import video_to_see, visible_videos
-from library.player import player_state
+from library.player import left_out_state, mode_state, player_state
 from ranking.live_model import live_model
 
 _ROUNDS_SHOWN = 20
@@ -23,6 +24,7 @@ class MatchPage(LivePage):
         "screen": "library/parts/screen.html",
         "heading": "feedback/parts/heading.html",
         "timeline": "feedback/parts/timeline.html",
+        "left_out": "library/parts/left_out.html",
         "list": "feedback/parts/list.html",
         "standing": "feedback/parts/standing.html",
     }
@@ -34,7 +36,15 @@ class MatchPage(LivePage):
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         state = player_state(user, video_to_see(user, route["video_id"]))
-        return {**state, **list_state(user, state["analysis"])} if state["analysis"] else state
+        if not (analysis := state["analysis"]):
+            return state
+        return {
+            **state,
+            **mode_state(analysis),
+            **left_out_state(analysis),
+            **list_state(user, analysis),
+            "window_s": observations.WINDOW_S,
+        }
 
 
 class ProfilePage(LivePage):

@@ -4,7 +4,7 @@ from django import forms
 
 from accounts.models import User
 from library.access import own_collections
-from library.models import Collection, Video
+from library.models import Collection, Edit, Video
 
 
 class VideoForm(forms.ModelForm[Video]):
@@ -23,6 +23,10 @@ class VideoForm(forms.ModelForm[Video]):
         field.queryset = own_collections(user) | Collection.objects.filter(pk=self.instance.collection_id)
         field.label_from_instance = lambda collection: f"{collection.name} ({collection.seen_by.lower()})"
         field.empty_label = None
+
+
+class ModeForm(forms.Form):
+    mode = forms.ChoiceField(choices=Video.Mode, required=False)
 
 
 class CollectionForm(forms.ModelForm[Collection]):
@@ -54,3 +58,11 @@ class SpanForm(EnteredForm):
     def clean(self) -> None:
         if not self.errors and self.cleaned_data["end_s"] <= self.cleaned_data["start_s"]:
             raise forms.ValidationError("The span must end after it starts.")
+
+
+class EditForm(SpanForm):
+    kind = forms.ChoiceField(choices=[(kind, kind.label) for kind in (Edit.Kind.EXCLUDE, Edit.Kind.RESTORE)])
+
+
+class UndoForm(EnteredForm):
+    undoes = forms.UUIDField()

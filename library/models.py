@@ -1,6 +1,7 @@
 import uuid
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -9,7 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from reelrank.records import FEATURES, Floats
+from library.stretches import Stretch, as_edited
+from reelrank.models.measures import Measures
+from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Floats
 
 
 class Collection(models.Model):
@@ -89,23 +92,32 @@ class SourceFile(models.Model):
 
 
 class Analysis(models.Model):
-    """A video's segments and features. A new analysis is a new row, with a new id, in place of the old."""
+    """A video's segments and features. A new analysis is a new row, with a new id, in place of the old.
+
+    A rally's row is its place in `segments`, whether it is left out or not, so that edits move no row.
+    """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     video = models.OneToOneField(Video, models.CASCADE, related_name="analysis")
     version = models.PositiveIntegerField()
     fingerprint = models.CharField(max_length=24, help_text="Of the file that was analysed.")
     mode = models.CharField(max_length=10)
+    mode_detected = models.BooleanField(default=True, help_text="Or else chosen by a user.")
     duration_s = models.FloatField()
-    count = models.PositiveIntegerField()
     segments = models.JSONField(help_text="In the order of play: span, playback span, replays, features.")
+    breaks = models.JSONField(default=list, help_text="As found: the start, end and kind of each.")
+
+    # These follow from the above and the video's edits. `library.edits` keeps them up to date.
+    left_out = models.JSONField(default=list, help_text="The start, end and reason of each stretch.")
+    count = models.PositiveIntegerField(help_text="Of the rallies that are not left out.")
+    revision = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="New whenever `left_out` is.")
 
     def __str__(self) -> str:
         return f"Analysis of {self.video_id}"
 
     @property
     def folder(self) -> Path:
-        """Holds `poster.jpg` and a thumbnail per segment, `0.jpg` onwards."""
+        """Holds `poster.jpg`, a thumbnail per segment from `0.jpg` onwards, and the observations."""
         return self.video.folder / "pictures" / str(self.id)
 
     @property
@@ -121,14 +133,38 @@ class Analysis(models.Model):
         """The singular and the plural, as the `pluralize` filter takes them."""
         return "moment,moments" if self.mode == Video.Mode.GENERAL else "rally,rallies"
 
+    @property
+    def outdated(self) -> bool:
+        return self.version < ANALYSIS_VERSION
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        return [Stretch(*each) for each in self.left_out]
+
+    @cached_property
+    def rallies(self) -> list[dict[str, Any]]:
+        """Every segment, as pages show and play it."""
+        return as_edited(self.segments, self.stretches)
+
+    @cached_property
+    def kept(self) -> list[int]:
+        """The rows that are ranked, counted and learned from."""
+        return [row for row, rally in enumerate(self.rallies) if "left_out" not in rally]
+
     @cached_property
     def spans_s(self) -> Floats:
+        """Of every row."""
         return np.array([segment["span"] for segment in self.segments], float).reshape(-1, 2)
 
     @cached_property
-    def features(self) -> Floats:
-        rows = [[segment["features"][name] for name in FEATURES] for segment in self.segments]
-        return np.array(rows, float).reshape(-1, len(FEATURES))
+    def measures(self) -> Measures:
+        """Of the rows that are kept."""
+
+        def table(key: str, names: tuple[str, ...]) -> Floats:
+            rows = [[self.rallies[row][key][name] for name in names] for row in self.kept]
+            return np.array(rows, float).reshape(-1, len(names))
+
+        return Measures(table("features", FEATURES), table("extras", EXTRAS))
 
 
 class Upload(models.Model):
@@ -196,3 +232,21 @@ class Entered(models.Model):
         abstract = True
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["user", "client_id"], name="%(class)s_counts_once")]
+
+
+class Edit(Entered):
+    """A stretch that is left out or restored for everyone, or the undoing of that."""
+
+    class Kind(models.TextChoices):
+        EXCLUDE = "exclude"
+        RESTORE = "restore"
+        UNDO = "undo"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    video = models.ForeignKey(Video, models.CASCADE, related_name="edits")
+    start_s = models.FloatField()
+    end_s = models.FloatField()
+    undoes = models.UUIDField(null=True, help_text="The `client_id` of the edit that no longer counts.")
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.start_s} to {self.end_s} s"

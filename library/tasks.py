@@ -1,18 +1,18 @@
 """The library's jobs. They run in a worker's child process, never in the web process."""
 
-import math
 import shutil
 from typing import Any
 
 from django.db import transaction
 
 import reelrank
+from library import edits, storing
 from library.jobs import queue
-from library.models import Analysis, Job, SourceFile, Video
+from library.models import Job, SourceFile, Video
 from library.playback import fingerprint, playable
 from reelrank.media.playback import write_playback_copy
 from reelrank.media.probe import probe
-from reelrank.records import ANALYSIS_VERSION, FEATURES, Floats, Progress, Segment, Span
+from reelrank.records import Progress
 
 
 def draw_sample(job: Job, progress: Progress) -> None:
@@ -41,24 +41,10 @@ def analyse(job: Job, progress: Progress) -> None:
     file = video.source
     result = reelrank.analyse(file.path, mode=mode, progress=progress)
     _check_unchanged(file)
-    analysis = Analysis(
-        video=video,
-        version=ANALYSIS_VERSION,
-        fingerprint=file.fingerprint,
-        mode=result.mode,
-        duration_s=result.duration_s,
-        count=len(result.segments),
-        segments=list(map(_stored, result.segments, result.features)),
-    )
-    analysis.folder.mkdir(parents=True)
-    (analysis.folder / "poster.jpg").write_bytes(result.poster)
-    for row, segment in enumerate(result.segments):
-        (analysis.folder / f"{row}.jpg").write_bytes(segment.thumbnail)
-
+    analysis = storing.prepare(video, result, file.fingerprint)
     with transaction.atomic():
         queue.finish(job, then=None if playable(analysis) else "convert")
-        Analysis.objects.filter(video=video).delete()
-        analysis.save()
+        edits.replace_analysis(analysis)
     for folder in set(analysis.folder.parent.iterdir()) - {analysis.folder}:
         shutil.rmtree(folder)
     for copy in set(video.folder.glob("playback-*")) - {analysis.playback_copy}:
@@ -81,18 +67,3 @@ def _check_unchanged(file: SourceFile) -> None:
 def _video(job: Job) -> Video:
     assert job.video is not None
     return job.video
-
-
-def _stored(segment: Segment, features: Floats) -> dict[str, Any]:
-    def pair(span: Span) -> list[float]:
-        return [round(float(span.start_s), 3), round(float(span.end_s), 3)]
-
-    return {
-        "span": pair(segment),
-        "playback": pair(segment.playback),
-        "replays": [pair(replay) for replay in segment.replays],
-        "features": {
-            name: None if math.isnan(value) else value
-            for name, value in zip(FEATURES, features.tolist(), strict=True)
-        },
-    }

@@ -12,12 +12,12 @@ from reelrank.spans import covering_row
 
 
 def scores_by_rater(analysis: Analysis, labels: Iterable[Label]) -> dict[int, Floats]:
-    """Each rater's latest score for each rally, NaN where they gave none."""
-    scores: dict[int, Floats] = defaultdict(lambda: np.full(analysis.count, np.nan))
+    """Each rater's latest score for each rally that is kept, NaN where they gave none."""
+    scores: dict[int, Floats] = defaultdict(lambda: np.full(len(analysis.segments), np.nan))
     for label in labels:
         if (row := covering_row(analysis.spans_s, label.start_s, label.end_s)) is not None:
             scores[label.user_id][row] = np.nan if label.score is None else label.score
-    return scores
+    return {user_id: given[analysis.kept] for user_id, given in scores.items()}
 
 
 def ground_truth() -> dict[Analysis, Floats]:

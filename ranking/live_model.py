@@ -24,10 +24,16 @@ class LiveModel:
         return [name for name in SUBSPACES if name not in self.ranker.submodels]
 
     def assess(self, analysis: Analysis) -> Assessment:
-        key = {"analysis": analysis, "model": self.version, "version": SCORING_VERSION}
+        """Of the rows that are kept."""
+        key = {
+            "analysis": analysis,
+            "revision": analysis.revision,
+            "model": self.version,
+            "version": SCORING_VERSION,
+        }
         if stored := Scores.objects.filter(**key).values_list("data", flat=True).first():
             return Assessment.from_bytes(bytes(stored))
-        assessment = self.ranker.assess(analysis.features)
+        assessment = self.ranker.assess(analysis.measures)
         try:
             with transaction.atomic():
                 Scores.objects.filter(analysis=analysis).delete()

@@ -35,6 +35,7 @@ class Scores(models.Model):
     """What a model made of an analysis. Computed on first use; deleting a row loses nothing."""
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+")
+    revision = models.UUIDField(help_text="Of the analysis, since edits change what is normalised together.")
     # The prior has no row.
     model = models.ForeignKey(ModelVersion, models.CASCADE, null=True, related_name="+")
     version = models.PositiveIntegerField()

@@ -20,7 +20,7 @@ def train_model() -> ModelVersion:
     """Fit the three SVRs and make them live."""
     while True:
         truth = ground_truth()
-        ranker = Ranker.fit((analysis.features, scores) for analysis, scores in truth.items())
+        ranker = Ranker.fit((analysis.measures, scores) for analysis, scores in truth.items())
         videos = [analysis.video for analysis in truth]
         with transaction.atomic():
             if Video.objects.filter(pk__in=[video.pk for video in videos]).count() < len(videos):

@@ -24,7 +24,6 @@ from ranking.live_model import live_model
 from ranking.models import Label
 from reelrank.models.ranker import training_obstacle
 from reelrank.models.scale import HIGHEST, LOWEST
-from reelrank.records import Floats
 
 
 class LabelForm(SpanForm):
@@ -45,7 +44,8 @@ def _training_state(user: User) -> dict[str, Any]:
 
 
 def _own_scores(user: User, analysis: Analysis, labels: Any) -> list[float | None]:
-    scores: Floats = scores_by_rater(analysis, labels)[user.pk]
+    if (scores := scores_by_rater(analysis, labels).get(user.pk)) is None:
+        return [None] * analysis.count
     return [None if math.isnan(score) else score for score in scores.tolist()]
 
 
@@ -97,7 +97,7 @@ class ScoringPage(LivePage):
             own = _own_scores(user, analysis, Label.objects.filter(user=user, video=analysis.video_id))
             rallies = [
                 {"row": row, "start_s": analysis.spans_s[row, 0], "score": score}
-                for row, score in enumerate(own)
+                for row, score in zip(analysis.kept, own, strict=True)
             ]
         return {
             **state,

@@ -1,40 +1,36 @@
 """Puts an analysed video into the library without decoding one."""
 
+from dataclasses import replace
+
+from library import edits, storing
 from library.intake import personal_collection
-from library.models import Analysis, SourceFile, Video
+from library.models import SourceFile, Video
 from library.playback import fingerprint
-from reelrank.records import ANALYSIS_VERSION, FEATURES
-from tests.simulated import match
+from reelrank.records import Break
+from tests.simulated import analysed_match
 
 CONTENT = bytes(range(256)) * 2100  # more than one block of the stream
 
 
-def analyse(video, rallies=40, seed=0, shift_s=0.0):
-    Analysis.objects.filter(video=video).delete()
-    segments = [
-        {
-            "span": [30 * row + 5 + shift_s, 30 * row + 15 + shift_s],
-            "playback": [30 * row + 3 + shift_s, 30 * row + 18 + shift_s],
-            "replays": [],
-            "features": dict(zip(FEATURES, features, strict=True)),
-        }
-        for row, features in enumerate(match(seed, rallies)[0].tolist())
-    ]
-    analysis = Analysis.objects.create(
-        video=video,
-        version=ANALYSIS_VERSION,
-        fingerprint=video.source.fingerprint,
-        mode="broadcast",
-        duration_s=30 * rallies + 30,
-        count=rallies,
-        segments=segments,
-    )
-    analysis.folder.mkdir(parents=True)
-    (analysis.folder / "poster.jpg").write_bytes(b"poster")
+def store(video, result):
+    analysis = storing.prepare(video, result, video.source.fingerprint)
+    edits.replace_analysis(analysis)
     return analysis
 
 
-def stock(user, title="Final", rallies=40, seed=0, audience="private", **fields):
+def with_warm_up(result, rallies):
+    """The same analysis, had it found its first rallies to be a warm-up."""
+    segments, features = result.segments, result.features
+    found = Break(0, segments[rallies - 1].end_s + 15, "warm-up", segments[:rallies], features[:rallies])
+    return replace(result, segments=segments[rallies:], features=features[rallies:], breaks=(found,))
+
+
+def analyse(video, rallies=40, seed=0, shift_s=0.0, warm_up=0):
+    result = analysed_match(seed, rallies, shift_s)
+    return store(video, with_warm_up(result, warm_up) if warm_up else result)
+
+
+def stock(user, title="Final", rallies=40, seed=0, audience="private", warm_up=0, **fields):
     collection = personal_collection(user)
     collection.audience = audience
     collection.save()
@@ -45,5 +41,5 @@ def stock(user, title="Final", rallies=40, seed=0, audience="private", **fields)
     SourceFile.objects.create(
         video=video, location=file, fingerprint=fingerprint(file), media_type="video/mp4"
     )
-    analyse(video, rallies, seed)
+    analyse(video, rallies, seed, warm_up=warm_up)
     return video

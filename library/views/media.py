@@ -1,17 +1,19 @@
-"""The video stream and the thumbnails, behind the access rule."""
+"""The video stream, the thumbnails and the observations, behind the access rule."""
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from uuid import UUID
 
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from accounts.roles import SignedInRequest
+from library import observations
 from library.access import video_to_see
 from library.models import Analysis
 from library.playback import playable
@@ -54,13 +56,37 @@ async def _read(path: Path, start: int, stop: int) -> AsyncIterator[bytes]:
 
 @require_safe
 def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: str) -> HttpResponse:
-    if (analysis := _analysis(request, video_id)).id != analysis_id:
-        raise Http404
+    folder = _folder(request, video_id, analysis_id)
+    return _lasting((folder / f"{name}.jpg").read_bytes, "image/jpeg")
+
+
+@require_safe
+@gzip_page
+def events(request: SignedInRequest, video_id: UUID, analysis_id: UUID) -> HttpResponse:
+    folder = _folder(request, video_id, analysis_id)
+    return _lasting(lambda: observations.events_json(folder), "application/json")
+
+
+@require_safe
+@gzip_page
+def tracks(request: SignedInRequest, video_id: UUID, analysis_id: UUID, window: int) -> HttpResponse:
+    folder = _folder(request, video_id, analysis_id)
+    return _lasting(lambda: observations.tracks_json(folder, window), "application/json")
+
+
+def _lasting(read: Callable[[], bytes], media_type: str) -> HttpResponse:
+    """What an analysis wrote never changes, since a new one has a new address."""
     try:
-        jpeg = (analysis.folder / f"{name}.jpg").read_bytes()
+        content = read()
     except OSError:
         raise Http404 from None
-    return HttpResponse(jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+    return HttpResponse(content, content_type=media_type, headers={"Cache-Control": "private, max-age=86400"})
+
+
+def _folder(request: SignedInRequest, video_id: UUID, analysis_id: UUID) -> Path:
+    if (analysis := _analysis(request, video_id)).id != analysis_id:
+        raise Http404
+    return analysis.folder
 
 
 def _analysis(request: SignedInRequest, video_id: UUID) -> Analysis:

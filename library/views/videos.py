@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts import push
-from accounts.answers import accepted
+from accounts.answers import accepted, refusal
 from accounts.roles import SignedInRequest
 from library import intake
 from library.access import video_to_manage
-from library.forms import VideoForm
+from library.forms import ModeForm, VideoForm
 from library.models import Job
 
 
@@ -43,6 +43,19 @@ def edit(request: SignedInRequest, video_id: UUID) -> HttpResponse:
             intake.analyse_again(video)
         push.notify(push.ACCESS)
     return redirect(video)
+
+
+@require_POST
+@transaction.atomic
+def choose_mode(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    video, form = video_to_manage(request.user, video_id), ModeForm(request.POST)
+    if not form.is_valid():
+        return refusal(form)
+    if video.mode != form.cleaned_data["mode"]:
+        video.mode = form.cleaned_data["mode"]
+        video.save(update_fields=["mode"])
+        intake.analyse_again(video)
+    return accepted()
 
 
 @require_POST

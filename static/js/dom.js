@@ -18,15 +18,20 @@ export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
     const busy = event.target.closest("input, select, textarea, dialog");
-    if (!action || busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Many keyboards type a bracket with AltGr, which some systems report as Ctrl and Alt.
+    const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (!action || busy || event.repeat || chord) return;
     event.preventDefault();
     action();
   });
 }
 
+/** Media events do not bubble, and the video element may arrive by push. */
+export const onMedia = (type, handler) => document.addEventListener(type, (e) => e.target.id === "player" && handler(), true);
+
 export function toast(text, kind = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
-  byId("toasts").append(note);
+  return byId("toasts").appendChild(note);
 }
 
 export function timecode(seconds) {

@@ -1,23 +1,16 @@
-// The match page: marking rallies, playing down the list, and the panel on the current rally.
+// The match page: marking rallies, leaving them out, and playing down the list.
 
-import { byId, on, onKeys, readJson, timecode } from "./dom.js";
+import { playReplay, showDetails } from "./details.js";
+import { byId, on, onKeys, readJson } from "./dom.js";
 import { send } from "./outbox.js";
 import { player } from "./player.js";
 import { showMoves } from "./reorder.js";
+import { excludeSelection } from "./selection.js";
+import { onSingleClick, toggleRally } from "./stretches.js";
 import { startTimeline } from "./timeline.js";
 import { Unconfirmed } from "./unconfirmed.js";
 
 const urls = byId("match").dataset;
-const seconds = (value) => `${value.toFixed(1)} s`;
-const FEATURES = {
-  ammv: (value) => value.toFixed(3),
-  dsr: (value) => `${value.toFixed(2)} / s`,
-  ace: (value) => (value ? `${value.toFixed(1)} ×` : "none"),
-  apes: (value) => `${value.toFixed(0)} Hz`,
-  hd: seconds,
-  cd: seconds,
-  esd: seconds,
-};
 
 let standing;
 const readStanding = () => (standing = readJson("standing") ?? { scores: [], places: [], marks: {}, listed: [] });
@@ -34,35 +27,28 @@ function paint() {
   for (const button of document.querySelectorAll("[data-mark]")) {
     button.setAttribute("aria-pressed", String(marks.get(rowOf(button))) === button.dataset.mark);
   }
-  if (standing.places[row] === undefined) return void (byId("now").hidden = true);
-  const { span, features } = player.segments[row];
-  byId("now-title").textContent = `${timecode(span[0])} to ${timecode(span[1])}`;
-  byId("now-standing").textContent = `No. ${standing.places[row]} of ${standing.places.length} · ${scoreOf(row)}`;
-  for (const cell of document.querySelectorAll("[data-feature]")) {
-    const value = features[cell.dataset.feature];
-    cell.textContent = value === null ? "–" : FEATURES[cell.dataset.feature](value);
-  }
-  if (byId("now").hidden) {
-    // On a phone the panel opens above the list, which must not jump under the finger.
-    const top = byId("cards").getBoundingClientRect().top;
-    byId("now").hidden = false;
-    scrollBy(0, byId("cards").getBoundingClientRect().top - top);
-  }
+  const place = standing.places[row];
+  showDetails(place && `No. ${place} of ${standing.places.filter(Boolean).length} · ${scoreOf(row)}`);
 }
 
 function toggle(row, satisfying) {
-  if (row === null) return;
+  if (!standing.places[row]) return;
   const value = marks.get(row) === satisfying ? null : satisfying;
   marks.enter(row, value, urls.marks, { ...player.span(row), satisfying: value ?? "" });
 }
 
+/** Where the current rally stood in the list, so that N goes on from there once it is left out. */
+let lastIndex = -1;
+document.addEventListener("rally", () => (lastIndex = standing.listed.indexOf(player.row)));
+
 function step(by) {
-  const row = standing.listed[standing.listed.indexOf(player.row) + by];
+  const gone = !standing.places[player.row] && lastIndex >= 0;
+  const row = standing.listed[gone ? lastIndex + Math.min(by, 0) : standing.listed.indexOf(player.row) + by];
   if (row !== undefined) player.play(row);
 }
 
 let playingAll = false;
-on("click", "[data-play], #timeline", () => (playingAll = false));
+on("click", "[data-play], [data-replay], [data-play-stretch], #timeline", () => (playingAll = false));
 on("click", "[data-play-all]", () => {
   playingAll = true;
   player.play(standing.listed[0]);
@@ -70,6 +56,8 @@ on("click", "[data-play-all]", () => {
 document.addEventListener("rallyended", () => playingAll && step(1));
 
 on("click", "[data-mark]", (button) => toggle(rowOf(button), button.dataset.mark === "true"));
+onSingleClick("[data-exclude], [data-restore]", (button) => toggleRally(rowOf(button)));
+on("click", "[data-replay]", (button) => playReplay(button.value));
 on("click", "[data-step]", (button) => step(Number(button.dataset.step)));
 on("click", "#submit-round", () => {
   byId("cards").scrollTo({ top: 0, behavior: "smooth" });
@@ -84,7 +72,23 @@ on("keyup", "body", (_, { key, target }) => {
 });
 document.addEventListener("rally", () => (tabbedTo = null));
 const markByKey = (satisfying) => () => toggle(tabbedTo ?? player.row, satisfying);
-onKeys({ s: markByKey(true), x: markByKey(false), n: () => step(1), p: () => step(-1) });
+
+// Its code is loaded only for those who open it.
+const toggleSeen = () => byId("timeline") && import("./seen/panel.js").then((panel) => panel.toggle());
+on("click", "[data-toggle-seen]", toggleSeen);
+
+onKeys({
+  s: markByKey(true),
+  x: markByKey(false),
+  n: () => step(1),
+  p: () => step(-1),
+  r: () => {
+    playingAll = false;
+    playReplay();
+  },
+  e: () => excludeSelection() || toggleRally(tabbedTo ?? player.row),
+  v: toggleSeen,
+});
 
 document.addEventListener("rally", paint);
 document.addEventListener("watched", () => send(urls.plays, player.span(player.row)));

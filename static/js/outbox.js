@@ -8,11 +8,12 @@ let unsent = 0;
 /** The cookie changes at each sign-in, which may happen in another tab. */
 export const csrfToken = () => document.cookie.match(/(?:^|; )reelrank_csrf=([^;]+)/)?.[1] ?? "";
 
+/** crypto.randomUUID needs HTTPS, which a home network lacks. */
+export const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
+
 /** Resolves to whether the server accepted it. A refusal is shown to the user. */
 export function send(url, fields = {}) {
-  // crypto.randomUUID needs HTTPS, which a home network lacks.
-  const id = Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0"));
-  const body = new URLSearchParams({ ...fields, client_id: id.join("") });
+  const body = new URLSearchParams({ client_id: newId(), ...fields });
   unsent += 1;
   last = last.then(() => deliver(url, body)).finally(() => {
     unsent -= 1;

@@ -1,9 +1,10 @@
 // Plays one rally at a time. Fires "rally" when another becomes current, "watched" when half of it
-// has been seen, and "rallyended".
+// has been seen, "rallyended", and "playhead" as the time moves.
 
-import { byId, on, readJson, toast } from "./dom.js";
+import { byId, on, onMedia, readJson, toast } from "./dom.js";
 
 export const player = {
+  /** Every rally by row. One that is left out has its reason as `left_out`. */
   segments: readJson("segments") ?? [],
   /** The row of the current rally, or null. */
   row: null,
@@ -12,37 +13,64 @@ export const player = {
     return byId("player");
   },
 
+  get duration() {
+    return Number(byId("analysis")?.dataset.duration);
+  },
+
+  get time() {
+    return this.video?.currentTime ?? 0;
+  },
+
   span(row) {
     const [start_s, end_s] = this.segments[row].span;
     return { start_s, end_s };
   },
 
-  /** The rally whose playback holds this time, or null. */
+  /** The rally whose playback or replay holds this time, or null. */
   rowAt(seconds) {
-    const row = this.segments.findLastIndex(({ playback }) => playback[0] <= seconds && seconds <= playback[1]);
+    const holds = ([from, to]) => from <= seconds && seconds <= to;
+    const row = this.segments.findLastIndex(({ span, playback, replays, left_out }) =>
+      (left_out ? [span] : [playback, ...replays]).some(holds),
+    );
     return row < 0 ? null : row;
   },
 
   /** Show a rally's first frame without playing it. */
   cue(row) {
-    if (!this.segments[row]) return;
-    stopAt = this.segments[row].playback[1];
-    select(row);
-    if (this.video) this.video.currentTime = this.segments[row].playback[0];
+    // Read afresh, since an edit may shorten it while it plays.
+    if (this.segments[row]) cue(row, () => this.segments[row].playback);
   },
 
   play(row) {
     this.cue(row);
-    // The browser rejects a start that a newer click has overtaken.
-    this.video?.play().catch(() => {});
+    start();
+  },
+
+  /** Play any span of time, such as a replay of this row. With no row, the rallies in it become current in turn. */
+  playSpan(span, row = null) {
+    cue(row, () => span);
+    roaming = row === null;
+    start();
   },
 };
 
-let stopAt = null;
-let pictures = byId("analysis")?.dataset.pictures;
+/** Gives the span that was asked for, while that plays. */
+let bounds = null;
+let roaming = false;
+let { pictures, revision } = byId("analysis")?.dataset ?? {};
 let reported = false;
 
 const fire = (type) => document.dispatchEvent(new Event(type));
+
+function cue(row, span) {
+  bounds = span;
+  roaming = false;
+  select(row);
+  if (player.video) player.video.currentTime = span()[0];
+}
+
+// The browser rejects a start that a newer click has overtaken.
+const start = () => player.video?.play().catch(() => {});
 
 function select(row) {
   player.row = row;
@@ -50,7 +78,7 @@ function select(row) {
   highlight();
   // Only where the list scrolls by itself: on a phone this would scroll the controls away.
   const list = byId("cards");
-  if (stopAt !== null && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
+  if (bounds && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
   fire("rally");
 }
 
@@ -72,24 +100,21 @@ function follow() {
   const { video, segments, row } = player;
   if (!video || video.seeking) return;
   const now = video.currentTime;
-  if (stopAt === null) {
+  if (!bounds || roaming) {
     const under = player.rowAt(now);
     if (under !== null && under !== row) return select(under);
   }
-  if (row === null) return;
-  if (!reported && now >= (segments[row].span[0] + segments[row].span[1]) / 2 && halfSeen(video, segments[row].span)) {
+  const { span, left_out } = segments[row] ?? {};
+  if (span && !left_out && !reported && now >= (span[0] + span[1]) / 2 && halfSeen(video, span)) {
     reported = true;
     fire("watched");
   }
-  if (stopAt !== null && (now >= stopAt || video.ended)) {
-    stopAt = null;
+  if (bounds && (now >= bounds()[1] || video.ended)) {
+    bounds = null;
     video.pause();
     fire("rallyended");
   }
 }
-
-// Media events do not bubble, and the video element may arrive by push.
-const onMedia = (type, handler) => document.addEventListener(type, (e) => e.target === player.video && handler(), true);
 
 onMedia("timeupdate", follow); // too coarse to stop on, but it goes on in a hidden tab
 onMedia("play", function eachFrame() {
@@ -98,20 +123,22 @@ onMedia("play", function eachFrame() {
   if (player.video?.paused === false) requestAnimationFrame(eachFrame);
 });
 onMedia("seeking", () => {
-  const [from, to] = player.segments[player.row]?.playback ?? [];
+  const [from, to] = bounds?.() ?? [];
   const now = player.video.currentTime;
-  if (!(from - 0.1 <= now && now <= to)) stopAt = null; // the viewer has left the rally
+  if (!(from - 0.1 <= now && now <= to)) bounds = null; // the viewer has left the rally
   fire("playhead");
 });
 onMedia("error", () => toast("The video cannot be played. Check the connection, and reload the page.", "bad"));
 
 document.addEventListener("redrawn", () => {
-  if (pictures !== byId("analysis")?.dataset.pictures) {
-    pictures = byId("analysis")?.dataset.pictures;
-    player.segments = readJson("segments") ?? [];
-    stopAt = null;
+  const fresh = byId("analysis")?.dataset ?? {};
+  if (revision !== fresh.revision) player.segments = readJson("segments") ?? [];
+  // An edit keeps every row, but a new analysis has rows of its own.
+  if (pictures !== fresh.pictures) {
+    bounds = null;
     select(null);
   }
+  ({ pictures, revision } = fresh);
   highlight();
 });
 

@@ -16,8 +16,10 @@ export function showMoves(places) {
   document.addEventListener("redrawn", () => {
     const after = places();
     const reranked = before.length === after.length && String(before) !== String(after);
-    if (reranked) moves = after.map((place, row) => before[row] - place);
-    else if (before.length !== after.length) moves = [];
+    // Leaving a rally out, or restoring one, shifts all below it, which is no news.
+    const sameRallies = before.length === after.length && after.every((place, row) => !place === !before[row]);
+    if (!sameRallies) moves = [];
+    else if (reranked) moves = after.map((place, row) => before[row] - place);
 
     for (const card of cards()) {
       const move = moves[card.dataset.row];

@@ -6,19 +6,23 @@ import { Unconfirmed } from "./unconfirmed.js";
 
 const card = (row) => byId(`rally-${row}`);
 const scores = new Unconfirmed((row) => card(row)?.dataset.score ?? "", paint);
-const unscored = () => [...player.segments.keys()].filter((row) => !scores.get(row));
+/** A rally that is left out has no card. */
+const rows = () => [...player.segments.keys()].filter(card);
+const unscored = () => rows().filter((row) => !scores.get(row));
 
 function paint() {
-  for (const row of player.segments.keys()) card(row).querySelector(".given").textContent = scores.get(row);
+  for (const row of rows()) card(row).querySelector(".given").textContent = scores.get(row);
   for (const button of document.querySelectorAll(".steps button")) {
     button.setAttribute("aria-pressed", scores.get(player.row) === button.dataset.give);
   }
-  if (player.row !== null) byId("asking").textContent = `How exciting is rally ${player.row + 1}?`;
+  if (player.row === null) return;
+  const number = rows().indexOf(player.row) + 1;
+  byId("asking").textContent = number ? `How exciting is rally ${number}?` : "This one is left out, and takes no score.";
 }
 
 function give(score) {
   const { row } = player;
-  if (row === null) return;
+  if (!card(row)) return;
   const wasUnscored = !scores.get(row);
   scores.enter(row, score, byId("desk").dataset.labels, { ...player.span(row), score });
   if (!score) return;
@@ -27,7 +31,11 @@ function give(score) {
   else if (wasUnscored) toast("Every rally of this match is scored.");
 }
 
-const step = (by) => player.segments[player.row + by] && player.play(player.row + by);
+function step(by) {
+  const row = by > 0 ? rows().find((other) => other > player.row) : rows().findLast((other) => other < player.row);
+  if (row !== undefined) player.play(row);
+}
+
 const digits = Object.fromEntries([..."1234567890"].map((key, i) => [key, () => give(((i + 1) / 10).toFixed(1))]));
 
 on("click", "[data-give]", (button) => give(button.dataset.give));
@@ -35,6 +43,6 @@ on("click", "[data-step]", () => step(1));
 onKeys({ ...digits, backspace: () => give(""), n: () => step(1), p: () => step(-1) });
 
 document.addEventListener("rally", paint);
-const start = () => player.row === null && player.cue(unscored()[0] ?? 0);
+const start = () => player.row === null && player.cue(unscored()[0] ?? rows()[0]);
 document.addEventListener("redrawn", start);
 start();

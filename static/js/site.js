@@ -16,28 +16,28 @@ function confirmed({ confirm, confirmLabel }) {
 
 const sending = new Set();
 
-async function act({ dataset }, fields) {
-  if (sending.has(dataset.send) || !(await confirmed(dataset))) return false;
+async function act(control, fields) {
+  const { dataset } = control;
+  if (sending.has(dataset.send) || !(await confirmed(dataset))) return;
   sending.add(dataset.send);
   const accepted = await send(dataset.send, fields);
   sending.delete(dataset.send);
+  if (accepted) control.closest("[popover]")?.hidePopover();
   if (accepted && dataset.done) toast(dataset.done);
   if (accepted && dataset.then) location.assign(dataset.then);
-  return accepted;
 }
 
 // The second half of a double click must not submit a second round.
-on("click", "button[data-send]", (button, event) => event.detail < 2 && act(button));
+on("click", "button[data-send]", (button, event) => event.detail < 2 && act(button, button.name ? { [button.name]: button.value } : {}));
 
-on("submit", "form[data-send]", async (form, event) => {
+on("submit", "form[data-send]", (form, event) => {
   event.preventDefault();
   // Only what was changed here, so that a change made in another tab is not undone.
   const changed = [...form.querySelectorAll("input")].filter((input) =>
     input.type === "radio" ? input.checked && !input.defaultChecked : input.value !== input.defaultValue,
   );
   delete form.dataset.edited;
-  const saved = await act(form, Object.fromEntries(changed.map((input) => [input.name, input.value])));
-  if (saved) form.closest("[popover]")?.hidePopover();
+  act(form, Object.fromEntries(changed.map((input) => [input.name, input.value])));
 });
 on("input", "form[data-send]", (form) => (form.dataset.edited = ""));
 

@@ -44,6 +44,19 @@ class Visitor(Client):
                 self.enter(video, "marks", row, satisfying=mark)
         assert self.send(f"/videos/{video.id}/rounds/").status_code == 204
 
+    def edit(self, video, kind, start_s, end_s):
+        """Returns the id that undoes it."""
+        fields = {"kind": kind, "start_s": start_s, "end_s": end_s, "client_id": uuid.uuid4()}
+        response = self.post(f"/videos/{video.id}/stretches/", fields)
+        assert response.status_code == 204, response.text
+        return fields["client_id"]
+
+    def undo(self, video, edit_id):
+        assert self.send(f"/videos/{video.id}/stretches/undo/", undoes=edit_id).status_code == 204
+
+    def rallies(self, video):
+        return self._json(video.get_absolute_url(), "segments")
+
     def _json(self, path, name):
         return json.loads(re.search(f'<script id="{name}"[^>]*>(.*?)</script>', self.get(path).text)[1])
 

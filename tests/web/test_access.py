@@ -8,12 +8,13 @@ from library.models import Collection, Video
 
 PUBLIC = {"login", "join", "healthz"}
 MANAGING = {"edit_video", "keep_sample", "analyse_again", "dismiss_failure", "remove_video"}
+MANAGING |= {"choose_mode", "add_edit", "undo_edit"}
 
 
 def routes(video):
     """The name and a path of every route, so that a new one is tested without being listed."""
     values = {"video_id": video.id, "analysis_id": video.analysis.id, "name": "poster", "token": "x"}
-    values |= {"upload_id": video.id, "collection_id": video.collection_id, "invitation_id": 1}
+    values |= {"upload_id": video.id, "collection_id": video.collection_id, "invitation_id": 1, "window": 0}
     for name, (forms, *_) in get_resolver().reverse_dict.items():
         if isinstance(name, str):
             yield name, reverse(name, kwargs={key: values[key] for key in forms[0][1]})
@@ -58,8 +59,8 @@ def test_the_collection_decides_who_sees_pages_and_media(owner, other, admin, au
     video = owner.stock()
     choice = {"name": "Club", "audience": audience, "shared_with": [other.user.id] if named else []}
     assert owner.post(f"/collections/{video.collection_id}/", choice).status_code == 302
-    page = video.get_absolute_url()
-    for path in (page, f"{page}stream", f"{video.analysis.pictures_url}poster.jpg"):
+    page, lanes = video.get_absolute_url(), reverse("events", args=[video.id, video.analysis.id])
+    for path in (page, f"{page}stream", f"{video.analysis.pictures_url}poster.jpg", lanes, f"{lanes}0"):
         assert other.get(path).status_code == (200 if seen else 404)
         assert admin.get(path).status_code == owner.get(path).status_code == 200
 

@@ -11,7 +11,7 @@ EQUAL = pytest.approx([1 / 3] * 3)
 
 
 def longest(video, count=5):
-    return np.argsort(-video.analysis.features[:, 4])[:count].tolist()
+    return np.argsort(-video.analysis.measures.features[:, 4])[:count].tolist()
 
 
 @pytest.mark.parametrize("method", ["bayes", "subspace"])
@@ -22,11 +22,11 @@ def test_a_round_ranks_as_the_python_library_does(owner, method):
     owner.send("/profile/settings/", method=method)
     owner.submit(video, liked, disliked)
 
-    taste.update(video.analysis.features, dict.fromkeys(liked, True) | dict.fromkeys(disliked, False))
+    taste.update(video.analysis.measures, dict.fromkeys(liked, True) | dict.fromkeys(disliked, False))
     assert owner.weights() == pytest.approx(list(taste.weights.values()))
     assert owner.weights() != EQUAL
     assert (
-        owner.standing(unseen)["listed"] == np.argsort(-taste.score(unseen.analysis.features))[:20].tolist()
+        owner.standing(unseen)["listed"] == np.argsort(-taste.score(unseen.analysis.measures))[:20].tolist()
     )
 
 

@@ -8,7 +8,7 @@ from reelrank import Ranker
 
 
 def score_short_rallies_high(rater, video, count=20):
-    lengths = video.analysis.features[:count, 4]
+    lengths = video.analysis.measures.features[:count, 4]
     scores = np.interp(lengths, (lengths.min(), lengths.max()), (1, 0.1)).round(1)
     for row, score in enumerate(scores):
         rater.enter(video, "labels", row, score=score)
@@ -33,7 +33,7 @@ def test_training_on_the_raters_mean_replaces_the_prior_for_everyone(admin, rate
 
     train(admin, work)
 
-    expected = Ranker.fit([(video.analysis.features, truth)]).score(video.analysis.features)
+    expected = Ranker.fit([(video.analysis.measures, truth)]).score(video.analysis.measures)
     assert other.standing(video)["scores"] == pytest.approx(expected, abs=0.01)
     assert other.standing(video)["listed"] != before
     assert "Trained model (20 scored rallies)" in other.get(video.get_absolute_url()).text

@@ -1,0 +1,55 @@
+"""Leaving stretches out and restoring them. It works on what is stored, and decodes nothing."""
+
+import uuid
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+
+from accounts import push
+from accounts.models import User
+from library.models import Analysis, Edit, Video
+from library.stretches import Stretch, holders, left_out
+
+rallies_changed = Signal()
+"""Sent with `video` after the commit of a new analysis, or of an edit that changes one."""
+
+
+def standing(video: Video) -> QuerySet[Edit]:
+    """The edits that count, oldest first."""
+    undone = video.edits.filter(kind=Edit.Kind.UNDO).values("undoes")
+    return video.edits.exclude(kind=Edit.Kind.UNDO).exclude(client_id__in=undone)
+
+
+@transaction.atomic
+def append(user: User, client_id: UUID, video: Video, **columns: Any) -> None:
+    Edit.objects.get_or_create({"video": video, **columns}, user=user, client_id=client_id)
+    analysis = Analysis.objects.get(video=video)
+    if (stretches := _stretches(analysis)) != analysis.stretches:
+        _save(analysis, stretches)
+    push.notify(push.video_topic(video.id))
+
+
+@transaction.atomic
+def replace_analysis(analysis: Analysis) -> None:
+    """Put a new analysis in place of its video's old one, under the edits made so far."""
+    Analysis.objects.filter(video=analysis.video).delete()
+    _save(analysis, _stretches(analysis))
+
+
+def _stretches(analysis: Analysis) -> list[Stretch]:
+    edits = [
+        (edit.start_s, min(edit.end_s, analysis.duration_s), edit.kind == Edit.Kind.EXCLUDE)
+        for edit in standing(analysis.video).filter(start_s__lt=analysis.duration_s)
+    ]
+    return left_out((Stretch(*each) for each in analysis.breaks), edits)
+
+
+def _save(analysis: Analysis, stretches: list[Stretch]) -> None:
+    analysis.left_out, analysis.revision = stretches, uuid.uuid4()
+    analysis.count = int((holders(analysis.spans_s, stretches) < 0).sum())
+    analysis.save()
+    push.notify(push.LIBRARY, push.TRAINING)
+    transaction.on_commit(lambda: rallies_changed.send(Analysis, video=analysis.video), robust=True)

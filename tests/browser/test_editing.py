@@ -1,0 +1,128 @@
+"""Breaks, edits, replays and what the analysis saw, on a portrait video whose analysis is made up."""
+
+import subprocess
+import sys
+
+import av
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import eventually, join, open_tab, order, player
+
+STOCK = """
+import shutil, sys, numpy as np
+from dataclasses import replace
+from hlsite.commands.startup import open_library
+open_library()
+from accounts.models import User
+from library.playback import fingerprint
+from reelrank.records import Observations, Span
+from tests.simulated import analysed_match
+from tests.stocked import stock, store, with_warm_up
+
+video = stock(User.objects.get(), rallies=0)
+video.sources.update(fingerprint=fingerprint(shutil.copyfile(sys.argv[1], video.source.path)))
+match = analysed_match(0, 6)
+segments = tuple(replace(each, replays=(Span(each.end_s + 5, each.end_s + 6),)) for each in match.segments)
+crossing = np.array([[time_s, (time_s - 90) / 20, 0.25, 0.2] for time_s in np.arange(90, 110, 0.5)])
+seen = Observations((crossing,), cheers=(Span(105, 108),))
+store(video, with_warm_up(replace(match, segments=segments, observations=seen), 2))
+print(video.get_absolute_url())
+"""
+
+# The middle of what is drawn above the trail, as shares of the picture's width and of the player's height.
+BOX = """(canvas) => {
+  const { width, height } = canvas;
+  const { data } = canvas.getContext("2d").getImageData(0, 0, width, 0.2 * height);
+  const xs = [], ys = [];
+  for (let i = 0; i < data.length / 4; i += 1) if (data[4 * i + 3]) xs.push(i % width), ys.push(i / width);
+  const middle = (Math.min(...xs) + Math.max(...xs)) / 2;
+  return xs.length ? [0.5 + (middle - width / 2) / (height / 2), Math.min(...ys) / height] : null;
+}"""
+
+
+@pytest.fixture
+def portrait(tmp_path):
+    with av.open(tmp_path / "portrait.mp4", "w") as file:
+        stream = file.add_stream("libx264", rate=2, width=64, height=128)
+        for _ in range(420):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((128, 64, 3), 90, np.uint8))))
+        file.mux(stream.encode())
+    return tmp_path / "portrait.mp4"
+
+
+def seek(page, seconds):
+    page.locator("video").evaluate("(video, time) => { video.pause(); video.currentTime = time }", seconds)
+
+
+def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(server, new_browser, portrait):
+    browser = new_browser()
+    join(browser, server.setup_link, "ana").close()
+    path = subprocess.check_output([sys.executable, "-c", STOCK, portrait], env=server.env, text=True)
+    page, tab = (open_tab(browser, server.url + path.strip()) for _ in range(2))
+    page.bring_to_front()
+
+    def ranked(*rows):
+        eventually(page, lambda: sorted(order(page)) == sorted(order(tab)) == list(rows))
+
+    # A break is restored, and that undone, in one click each.
+    ranked(2, 3, 4, 5)
+    page.get_by_role("button", name="Restore 0:00 to 1:00").click()
+    ranked(0, 1, 2, 3, 4, 5)
+    page.locator(".toast").get_by_role("button", name="Undo").click()
+    ranked(2, 3, 4, 5)
+
+    # A rally goes from its card, or by a key.
+    page.locator("#rally-5").get_by_label("Leave out").click()
+    ranked(2, 3, 4)
+    page.locator("#rally-4 [data-play]").click()
+    page.keyboard.press("e")
+    ranked(2, 3)
+    expect(page.locator("#now-standing")).to_have_text("Not ranked · Left out by hand")
+    for rows in ((2, 3, 4), (2, 3, 4, 5)):
+        page.keyboard.press("z")
+        ranked(*rows)
+
+    # A drag selects and plays nothing. The rally before a stretch stops where that begins.
+    seek(page, 0)
+    box = page.locator("#timeline").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 140 / 210, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 100 / 210, box["y"] + 20, steps=4)
+    page.mouse.up()
+    assert player(page)["time"] == 0
+    page.get_by_label("From", exact=True).fill("soon")
+    expect(page.locator("#selector-note")).to_contain_text("Write times like")
+    page.get_by_label("From", exact=True).fill("1:46")
+    page.keyboard.press("Enter")
+    ranked(2, 3, 5)
+    page.locator("#rally-3 [data-play]").click()
+    page.locator("video").evaluate("video => { video.currentTime = 105 }")
+    eventually(page, lambda: player(page)["paused"])
+    assert 106 <= player(page)["time"] < 107.5
+
+    page.locator("#rally-2 [data-play]").click()
+    page.get_by_role("button", name="Replay", exact=True).click()
+    eventually(page, lambda: player(page)["paused"])
+    assert 81 <= player(page)["time"] < 82.5
+
+    # The panel costs nothing until it is opened, and its boxes lie on the picture, not on the black bars.
+    assert not page.evaluate("performance.getEntries().some(({ name }) => name.includes('/seen/'))")
+    page.keyboard.press("v")
+    expect(page.locator("#seen-note")).to_contain_text("1 cheer")
+    for seconds, width in ((95.25, 1400), (105, 390)):
+        page.set_viewport_size({"width": width, "height": 800})
+        seek(page, seconds)
+        expected = pytest.approx([(seconds - 90) / 20, 0.15], abs=0.02)
+        eventually(page, lambda expected=expected: page.locator("#tracks").evaluate(BOX) == expected)
+    assert page.locator("html").evaluate("root => root.scrollWidth") <= 390
+    page.keyboard.press("v")
+    expect(page.locator("#tracks")).to_be_hidden()
+
+    page.keyboard.press("]")
+    ranked(2, 3)
+    page.keyboard.press("[")
+    expect(tab.get_by_role("heading", name="Everything is left out")).to_be_visible()
+    tab.get_by_role("button", name="Restore the whole video").click()
+    ranked(0, 1, 2, 3, 4, 5)
