@@ -1,19 +1,52 @@
-"""Candidate racquet hits: sudden broadband sounds that die away at once."""
+"""Candidate racquet hits: sounds that start at once at every pitch, and die away at once.
+
+A shoe squeaks only high up, a syllable holds its level, and a clap comes in a crowd of others.
+"""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy.fft import rfft
+from scipy.ndimage import maximum_filter1d
+from scipy.special import expit
 
-from reelrank.features.sound_frames import FRAME_S, Singles
+from reelrank.features.sound_frames import FRAME_S, HOP, Singles, frame_count
+from reelrank.media.sound import RATE_HZ
 from reelrank.records import Floats, Span
 
 if TYPE_CHECKING:
     from reelrank.features.spectrum import Spectrum
 
-_RISE_DB = 4.0
-_FALL_DB = 2.0
+CLEAR = 0.5
+"""The strength from which a sound is more likely a hit than not."""
+
+_TICK, _WINDOW = 64, 192
+"""In samples. A tick is 4 ms: in a whole frame, a hit would look like the start of a syllable."""
+
+_EDGES = np.array([250, 500, 750, 1000, 1375, 1875, 2500, 3250, 4250, 5500, 7000]) * _WINDOW // RATE_HZ
+_VOWEL_BANDS = slice(5)
+_BROAD = 7
+"""A hit shows in at least this many bands. A squeak fills only the top few."""
+
+_FLOOR = 1e-6
+_PLENTY_DB = 30.0
+_LEAST_RISE_DB = 4.0
+_APART_TICKS = 12
+_CONTEXT_TICKS = 150
+
+_RIVAL_S = 0.3
+"""Nobody returns a ball sooner, so a weaker sound this near is a bounce, an echo or a foot."""
+
+_CROWD, _CROWD_S = 9, 0.8
+"""So many onsets so near are more than any rally makes, bounces included."""
+
+_CLEAR_DB = (22.0, 32.0)
+"""The bounds of what a clear hit must reach. The video's own hits set the bar between them."""
+
+_FAINTEST = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +61,67 @@ class Hits:
         kept = (self.times_s >= span.start_s) & (self.times_s <= span.end_s)
         return Hits(self.times_s[kept], self.strengths[kept])
 
+    @property
+    def clear_s(self) -> Floats:
+        return self.times_s[self.strengths >= CLEAR]
+
 
 def hear_hits(spectrum: "Spectrum") -> Singles:
-    """For each frame, the rise in dB of a hit that peaks there, else 0."""
-    level_db = 10 / np.log(10) * spectrum.log_mel.numpy()[:, 4:37].mean(1)
-    around_db = sliding_window_view(np.pad(level_db, 3, mode="edge"), 7)
-    rise_db = level_db - around_db[:, :2].max(1)
-    sharp = (rise_db > _RISE_DB) & (level_db - around_db[:, -1] > _FALL_DB) & (level_db == around_db.max(1))
-    return np.where(sharp, rise_db, 0).astype(np.float32)
+    """For each frame in which a sound starts, how sharply it comes and goes, in dB. Elsewhere 0."""
+    samples = spectrum.samples.numpy()
+    power = _band_powers(samples)
+    peak_db = _decibels(maximum_filter1d(power, 3, axis=0, origin=-1))
+    summed = np.pad(power, ((_CONTEXT_TICKS + 1, _CONTEXT_TICKS), (0, 0)), "reflect").cumsum(axis=0)
+
+    def above_db(ticks: NDArray[np.intp], first: int, last: int) -> Floats:
+        """How far each band's peak stands over its mean from `first` to `last` ticks later."""
+        total = summed[ticks + _CONTEXT_TICKS + 1 + last] - summed[ticks + _CONTEXT_TICKS + first]
+        return np.asarray(peak_db[ticks] - _decibels(total / (last - first + 1)))
+
+    rise_db = above_db(np.arange(len(power)), -8, -3).clip(min=0).mean(axis=1)
+    onsets = np.flatnonzero(
+        (rise_db > _LEAST_RISE_DB) & (rise_db == maximum_filter1d(rise_db, 2 * _APART_TICKS + 1))
+    )
+    just_before, before, long_before, just_after, long_after = (
+        above_db(onsets, *ticks).clip(-15, _PLENTY_DB)
+        for ticks in ((-8, -3), (-34, -3), (-_CONTEXT_TICKS, -3), (5, 12), (12, _CONTEXT_TICKS))
+    )
+    loudness_db = (peak_db[onsets] - _decibels(np.quantile(power[::8], 0.3, axis=0))).clip(0, _PLENTY_DB)
+    impact_db = np.zeros(len(samples) // HOP, np.float32)
+    impact_db[onsets * _TICK // HOP] = (
+        np.sort((just_before + before).clip(min=0) / 2)[:, :_BROAD].mean(axis=1)
+        + 0.6 * just_after[:, _VOWEL_BANDS].mean(axis=1)
+        + 0.7 * np.minimum(long_before, long_after)[:, :_BROAD].mean(axis=1)
+        + 0.3 * loudness_db.mean(axis=1)
+    ).clip(min=0)
+    return impact_db
 
 
 def find_hits(impact_db: Singles) -> Hits:
+    """Judges each impact against its neighbours, and against the best of the whole video."""
     frames = np.flatnonzero(impact_db)
-    return Hits((frames + 0.5) * FRAME_S, np.minimum(impact_db[frames].astype(float) / 12, 1))
+    if not len(frames):
+        return Hits(np.empty(0), np.empty(0))
+
+    def around_db(reach_s: float) -> Floats:
+        reach = frame_count(reach_s)
+        return np.sort(sliding_window_view(np.pad(impact_db, reach), 2 * reach + 1)[frames]).astype(float)
+
+    own_db = impact_db[frames].astype(float)
+    crowd_db = around_db(_CROWD_S)[:, -_CROWD]
+    merit_db = own_db - 0.7 * (around_db(_RIVAL_S)[:, -1] - own_db) - crowd_db
+    best_db = np.quantile(merit_db[merit_db >= min(_CLEAR_DB[0], merit_db.max())], 0.75)
+    strengths = expit((merit_db - np.clip(0.65 * best_db, *_CLEAR_DB)) / 4)
+    kept = strengths >= _FAINTEST
+    return Hits((frames[kept] + 0.5) * FRAME_S, strengths[kept])
+
+
+def _band_powers(samples: Singles) -> Floats:
+    """Ticks by bands."""
+    windows = sliding_window_view(np.pad(samples, _WINDOW // 2, "reflect"), _WINDOW)[:-1:_TICK]
+    bins = rfft(windows * np.hanning(_WINDOW).astype(np.float32))
+    return np.asarray(np.add.reduceat(bins.real**2 + bins.imag**2, _EDGES, axis=1)[:, :-1] / np.diff(_EDGES))
+
+
+def _decibels(power: Floats) -> Floats:
+    return 10 * np.log10(power + _FLOOR)
