@@ -19,8 +19,20 @@ const FORMATS = {
   replays: String,
 };
 
+let shownRow = null;
+
 /** `standing` says where the rally stands in the ranking, if it is in it. */
 export function showDetails(standing) {
+  if (shownRow === player.row) return fill(standing);
+  shownRow = player.row;
+  // On a phone the panel opens or grows above the list, which must not jump under the finger.
+  const top = () => byId("cards")?.getBoundingClientRect().top ?? 0;
+  const before = top();
+  fill(standing);
+  scrollBy(0, top() - before);
+}
+
+function fill(standing) {
   const panel = byId("now");
   const rally = player.segments[player.row];
   if (!rally) return void (panel.hidden = true);
@@ -39,13 +51,7 @@ export function showDetails(standing) {
   }
   // Buttons that stay keep the keyboard's focus.
   if (byId("replays").children.length !== replays.length) byId("replays").replaceChildren(...replays.map(replayButton));
-  if (panel.hidden) {
-    // On a phone the panel opens above the list, which must not jump under the finger.
-    const top = () => byId("cards")?.getBoundingClientRect().top ?? 0;
-    const before = top();
-    panel.hidden = false;
-    scrollBy(0, top() - before);
-  }
+  panel.hidden = false;
 }
 
 function replayButton(_, index, { length }) {

@@ -48,7 +48,11 @@ function step(by) {
 }
 
 let playingAll = false;
-on("click", "[data-play], [data-replay], [data-play-stretch], #timeline", () => (playingAll = false));
+on("click", "[data-play], [data-replay], [data-play-stretch], #timeline", () => {
+  playingAll = false;
+  // The list of what is left out lies far enough down to scroll the video away.
+  document.querySelector(".screen").scrollIntoView({ block: "nearest", behavior: "smooth" });
+});
 on("click", "[data-play-all]", () => {
   playingAll = true;
   player.play(standing.listed[0]);

@@ -34,7 +34,8 @@ function paint() {
   if (band) band.hidden = form.hidden || Boolean(wrong);
   if (form.hidden) return;
   const inside = player.segments.filter((rally) => !rally.left_out && 2 * shared(rally.span, span) >= rally.span[1] - rally.span[0]);
-  byId("selector-note").textContent = wrong || `Holds ${inside.length || "none"} of the ranked`;
+  const noun = byId("timeline").dataset.noun.split(",")[inside.length === 1 ? 0 : 1];
+  byId("selector-note").textContent = wrong || `Holds ${inside.length || "no"} ranked ${noun}`;
   byId("selector-note").classList.toggle("error", Boolean(wrong));
   byId("restore-selection").hidden = !stretches().some((stretch) => shared(stretch.span, span));
   for (const button of form.querySelectorAll("button[value]")) button.disabled = Boolean(wrong);

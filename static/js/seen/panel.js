@@ -33,8 +33,8 @@ async function load({ seen, window: windowS }) {
 
 function summary({ cheers, speech, hits, strokes }) {
   const counts = { cheer: cheers.length, hit: hits.length, stroke: strokes.length };
-  const words = Object.entries(counts).map(([noun, n]) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`);
-  return cheers.length + speech.length + hits.length + strokes.length ? words.join(" · ") : "No cheer, speech or hit was heard.";
+  const words = Object.entries(counts).flatMap(([noun, n]) => (n ? `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}` : []));
+  return words.length || speech.length ? words.join(" · ") : "No cheer, speech or hit was heard.";
 }
 
 const failure = (response) =>
@@ -61,10 +61,17 @@ function refresh() {
   drawMoment();
 }
 
+/** The span of the close view: around the playhead, and within the video. */
+function inView() {
+  const length = Math.min(SPANS_S[zoom], player.duration);
+  const first = Math.max(0, Math.min(player.time - length / 2, player.duration - length));
+  return [first, first + length];
+}
+
 function drawMoment() {
   if (panel.hidden || !events) return;
-  const { video, time: now, duration } = player;
-  drawCloseView(byId("close-view"), events, play, { now, spanS: SPANS_S[zoom], duration }, colours);
+  const { video, time: now } = player;
+  drawCloseView(byId("close-view"), events, play, now, inView(), colours);
   if (video) drawTracks(byId("tracks"), video, tracks.near(now), colours.ball);
 }
 
@@ -77,7 +84,8 @@ function zoomBy(steps) {
 on("click", "[data-zoom]", (button) => zoomBy(Number(button.dataset.zoom)));
 onKeys({ "-": () => zoomBy(1), "+": () => zoomBy(-1), "=": () => zoomBy(-1) });
 on("click", "#close-view", (canvas, { offsetX }) => {
-  if (player.video) player.video.currentTime += (offsetX / canvas.clientWidth - 0.5) * SPANS_S[zoom];
+  const [first, last] = inView();
+  if (player.video) player.video.currentTime = first + (offsetX / canvas.clientWidth) * (last - first);
 });
 
 document.addEventListener("playhead", drawMoment);

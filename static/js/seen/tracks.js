@@ -4,6 +4,7 @@ import { blank } from "./canvas.js";
 
 const TRAIL_S = 1;
 const LINGER_S = 0.12; // about one step between sightings
+const LOST_S = 1.5; // across a longer gap, a straight line would be a guess
 const WIDTH = 0.55; // of a box, in the player's heights
 const MOST_WINDOWS = 8;
 const RETRY_MS = 5000;
@@ -39,6 +40,7 @@ function placeAt(track, seconds) {
   const next = track.findIndex(([time]) => time > seconds);
   if (next <= 0) return track.at(next);
   const [from, to] = [track[next - 1], track[next]];
+  if (to[0] - from[0] > LOST_S) return seconds - from[0] < LINGER_S ? from : null;
   const share = (seconds - from[0]) / (to[0] - from[0]);
   return from.map((value, index) => value + share * (to[index] - value));
 }
