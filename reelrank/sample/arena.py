@@ -4,7 +4,7 @@ import numpy as np
 
 from reelrank.sample.camera import Camera
 from reelrank.sample.canvas import HEIGHT, Canvas, Colour, Image, mixed
-from reelrank.sample.palette import BLUE, HAIRS, INK, SHIRTS, SKINS, STAND, WALL, WHITE, Surface
+from reelrank.sample.palette import HAIRS, INK, SHIRTS, SKINS, STAND, WALL, WHITE, Surface
 from reelrank.sample.rally import Point3
 from reelrank.sample.scene import POST_M, Scene, draw_court, draw_net
 
@@ -12,7 +12,7 @@ _SIDE_M, _BACK_M, _FRONT_M = 9.6, 17.0, -17.0
 _SIDE_WALL_M, _BACK_WALL_M = 1.0, 1.7
 
 
-def draw_arena(camera: Camera, width: int, surface: Surface = BLUE) -> Image:
+def draw_arena(camera: Camera, width: int, surface: Surface) -> Image:
     scene = Scene(Canvas.fine(width, HEIGHT, STAND), camera)
     _stands(scene)
     scene.floor(surface.surround, -_SIDE_M, _FRONT_M, _SIDE_M, _BACK_M)

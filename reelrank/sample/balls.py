@@ -7,7 +7,7 @@ from reelrank.sample.canvas import BLUR_S
 from reelrank.sample.rally import BOUNCE_AT, Point3, arc_height, between
 
 GROUND_M = 0.03
-NoiseKind: TypeAlias = Literal["racket", "bounce", "net", "fence", "step"]
+NoiseKind: TypeAlias = Literal["racquet", "bounce", "net", "fence", "step"]
 
 
 class Noise(NamedTuple):

@@ -1,11 +1,12 @@
 """What is shown between points: the crowd, and a player in close-up."""
 
+from collections.abc import Callable
 from math import pi, sin
 
 import cv2
 import numpy as np
 
-from reelrank.sample.canvas import HEIGHT, WIDTH, XY, Canvas, Image, mixed, rgb
+from reelrank.sample.canvas import HEIGHT, WIDTH, XY, Canvas, Colour, Image, mixed, rgb
 from reelrank.sample.palette import HAIRS, INK, SHIRTS, SKINS, STAND, WALL, WHITE, Kit
 
 CROWD_WIDTH = WIDTH + 320
@@ -30,22 +31,39 @@ def _spectator(
     shirt, skin, hair = (mixed(hues[rng.integers(len(hues))], STAND, dim) for hues in (SHIRTS, SKINS, HAIRS))
     beat, waves, long_hair = sin(2 * pi * (phase + rng.random())), rng.random() < 0.3, rng.random() < 0.4
 
-    def at(x: float, y: float) -> XY:
-        return head[0] + x * size, head[1] + y * size
-
-    if long_hair:
-        canvas.line(at(0, 0), at(0, 0.5), 2.25 * size, hair)
-    canvas.line(at(0, 2.4), at(0, 4), 2.7 * size, shirt)
-    canvas.oval(head, (0.92 * size, size), skin)
-    canvas.oval(at(0, -0.35), (0.95 * size, 0.75 * size), hair, arc_deg=(180, 360))
-    canvas.oval(at(0, 0.42), (0.3 * size, (0.36 if waves else 0.18) * size), _MOUTH, arc_deg=(0, 180))
+    draw_bust(canvas, head, size, (shirt, skin, hair), mouth=0.36 if waves else 0.18, long_hair=long_hair)
+    at = _around(head, size)
     for side in (-1, 1):
-        canvas.disc(at(0.34 * side, 0.03), 0.08 * size, INK)
         elbow = at(1.7 * side, 0.7 if waves else 3.0)
         hand = at((1.6 + 0.2 * beat) * side, -0.9) if waves else at((0.42 + 0.22 * beat) * side, 2.0)
         canvas.line(at(1.05 * side, 1.9), elbow, 0.66 * size, mixed(shirt, INK, 0.15))
         canvas.line(elbow, hand, 0.46 * size, skin)
         canvas.disc(hand, 0.33 * size, skin)
+
+
+def draw_bust(
+    canvas: Canvas,
+    head: XY,
+    size: float,
+    looks: tuple[Colour, Colour, Colour],
+    *,
+    mouth: float,
+    long_hair: bool,
+) -> None:
+    """`looks` are the shirt, the skin and the hair. `size` is the head's radius, and the unit of `mouth`."""
+    (shirt, skin, hair), at = looks, _around(head, size)
+    if long_hair:
+        canvas.line(at(0, 0), at(0, 0.5), 2.25 * size, hair)
+    canvas.line(at(0, 2.4), at(0, 4), 2.7 * size, shirt)
+    canvas.oval(head, (0.92 * size, size), skin)
+    canvas.oval(at(0, -0.35), (0.95 * size, 0.75 * size), hair, arc_deg=(180, 360))
+    canvas.oval(at(0, 0.42), (0.3 * size, mouth * size), _MOUTH, arc_deg=(0, 180))
+    for side in (-1, 1):
+        canvas.disc(at(0.34 * side, 0.03), 0.08 * size, INK)
+
+
+def _around(centre: XY, unit: float) -> Callable[[float, float], XY]:
+    return lambda x, y: (centre[0] + x * unit, centre[1] + y * unit)
 
 
 def out_of_focus(crowd: Image) -> Image:
@@ -54,11 +72,8 @@ def out_of_focus(crowd: Image) -> Image:
 
 def draw_close_up(image: Image, kit: Kit, time_s: float, *, elated: bool) -> None:
     canvas = Canvas(image)
-    centre_x, centre_y = WIDTH * 0.55 + 14 * sin(1.3 * time_s), 215 + 4 * sin(4.2 * time_s)
+    at = _around((WIDTH * 0.55 + 14 * sin(1.3 * time_s), 215 + 4 * sin(4.2 * time_s)), 1)
     shade = mixed(kit.skin, _MOUTH, 0.2)
-
-    def at(x: float, y: float) -> XY:
-        return centre_x + x, centre_y + y
 
     for side in (-1, 1):
         canvas.line(at(150 * side, 215), at(182 * side, 360), 74, kit.skin)

@@ -108,7 +108,7 @@ def _person(image: Image, camera: Camera, pose: Pose, kit: Kit) -> None:
             hand, throat, head = (
                 at(elbow[0] + way[0] * m, elbow[1] + way[1] * m) for m in (0.26, 0.46, 0.63)
             )
-            if arm == side and pose.has_racket:
+            if arm == side and pose.has_racquet:
                 tilt = -degrees(atan2(way[1], way[0]))
                 canvas.line(hand, throat, 0.035 * scale, INK)
                 canvas.oval(head, (0.18 * scale, 0.125 * scale), WHITE, tilt_deg=tilt, pen=0.022 * scale)

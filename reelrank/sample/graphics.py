@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reelrank.sample.canvas import HEIGHT, WIDTH, Canvas, Image, mixed
-from reelrank.sample.palette import BALL, INK, PLAYERS, WALL, WHITE
+from reelrank.sample.palette import BALL, INK, MAIN_MATCH, WALL, WHITE, Kit
 from reelrank.sample.score import Score
 
 _MARGIN = 22
@@ -33,11 +33,11 @@ def replay_label() -> Plate:
     return Plate(_MARGIN, _MARGIN, canvas.finished())
 
 
-def score_bug(score: Score) -> Plate:
+def score_bug(score: Score, kits: tuple[Kit, Kit]) -> Plate:
     canvas = Canvas.fine(176, 48, INK)
     canvas.box(116, 0, 142, 48, WALL)
     canvas.box(142, 0, 176, 48, WHITE)
-    for player, kit in enumerate(PLAYERS):
+    for player, kit in enumerate(kits):
         y = 12.5 + 23 * player
         canvas.box(0, 24 * player, 3, 24 * player + 24, kit.shirt)
         canvas.text(kit.name, (13, y), 10.5, WHITE, "left")
@@ -52,6 +52,6 @@ def title_card() -> Plate:
     canvas = Canvas.fine(520, 170, INK)
     canvas.box(0, 166, 520, 170, BALL)
     canvas.text("THE SAMPLE OPEN", (260, 36), 12, BALL)
-    canvas.text(" v ".join(kit.name for kit in PLAYERS), (260, 82), 29, WHITE)
+    canvas.text(" v ".join(kit.name for kit in MAIN_MATCH.kits), (260, 82), 29, WHITE)
     canvas.text("Drawn and voiced by Reelrank. No one here is real.", (260, 130), 11, mixed(WHITE, INK, 0.3))
     return Plate((WIDTH - 520) // 2, (HEIGHT - 170) // 2, canvas.finished())

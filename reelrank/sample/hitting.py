@@ -47,7 +47,7 @@ class Pair:
     def strike(self, player: Person, ball: Moment, side: float, strength: float) -> None:
         player.stand(ball.time_s)
         player.hits.append(Hit(*ball, side))
-        self.balls.noises.append(Noise(*ball, "racket", strength))
+        self.balls.noises.append(Noise(*ball, "racquet", strength))
 
     def trade(self, hitter: Person, ball: Moment, strokes: int, movement: float, *, serve: bool) -> Exchange:
         """At `movement` 0 they hit down the middle. At 1 they aim for the corners or drop it short."""

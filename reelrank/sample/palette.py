@@ -32,9 +32,23 @@ class Kit:
     hair: Colour
 
 
-PLAYERS = (
-    Kit("ORANGE", rgb(0xFF6B4A), WHITE, SKINS[3], HAIRS[2]),
-    Kit("YELLOW", rgb(0xFFD84D), rgb(0x1A2340), SKINS[0], rgb(0x8A5A2E)),
+@dataclass(frozen=True)
+class Fixture:
+    """A broadcast match: where it is played, and by whom."""
+
+    surface: Surface
+    kits: tuple[Kit, Kit]
+
+
+MAIN_MATCH = Fixture(
+    BLUE,
+    (
+        Kit("ORANGE", rgb(0xFF6B4A), WHITE, SKINS[3], HAIRS[2]),
+        Kit("YELLOW", rgb(0xFFD84D), rgb(0x1A2340), SKINS[0], rgb(0x8A5A2E)),
+    ),
+)
+OTHER_MATCH = Fixture(
+    CLAY, (Kit("WHITE", WHITE, WALL, SKINS[1], HAIRS[3]), Kit("GREEN", SHIRTS[4], WHITE, SKINS[4], HAIRS[0]))
 )
 
 

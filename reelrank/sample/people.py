@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from reelrank.records import Floats, Span
 from reelrank.sample.canvas import FRAME_RATE_HZ, XY
-from reelrank.sample.chance import drift
+from reelrank.sample.drift import drift
 from reelrank.sample.pose import RUNNING_STRIDE_M, Pose, swing_at
 from reelrank.sample.rally import Hit, Point3, count_turns
 
@@ -94,8 +94,8 @@ class Person:
 class Body:
     """Carries out a plan frame by frame, with the inertia and the sway of someone alive."""
 
-    def __init__(self, person: Person, *, has_racket: bool = True) -> None:
-        self._hits, self._has_racket, rng = person.hits, has_racket, person.rng
+    def __init__(self, person: Person, *, has_racquet: bool = True) -> None:
+        self._hits, self._has_racquet, rng = person.hits, has_racquet, person.rng
         knots_s, *plan = np.transpose(person.knots)
         self._times_s = times_s = np.arange(knots_s[0], knots_s[-1] + 1, 1 / FRAME_RATE_HZ)
         x, y = (
@@ -127,7 +127,7 @@ class Body:
         swing = swing_at(self._hits[max(next_hit - 1, 0) : next_hit + 1], time_s)
         loose_rad = fidget_rad - 0.2 * min(speed, 2) * sin(stride_rad)
         swing = swing._replace(angle_rad=swing.angle_rad + loose_rad)
-        return Pose(x, y, speed, stride_rad, lean_m, swing, bool(faces_camera), stoop, self._has_racket)
+        return Pose(x, y, speed, stride_rad, lean_m, swing, bool(faces_camera), stoop, self._has_racquet)
 
     def footfalls(self) -> list[tuple[float, Point3, float]]:
         """The time, the place and the speed of each."""

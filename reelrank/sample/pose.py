@@ -12,14 +12,14 @@ from reelrank.sample.rally import Hit, Route
 RUNNING_STRIDE_M = 2.1
 _SWING_S = 0.55
 
-# The direction of the racket arm in degrees, anticlockwise from the hitting side, around a stroke.
+# The direction of the racquet arm in degrees, anticlockwise from the hitting side, around a stroke.
 _STROKE = ((-_SWING_S, -0.2, 0.0, 0.22, _SWING_S), (-65, 25, -15, -200, -65))
 _SERVE = ((-0.9, -0.5, -0.15, 0.0, 0.22, _SWING_S), (-65, 0, 45, 95, 235, 295))
 
 
 class Swing(NamedTuple):
     side: float
-    """That of the racket: -1 or 1."""
+    """That of the racquet: -1 or 1."""
 
     angle_rad: float
     toss: float
@@ -40,7 +40,7 @@ class Pose:
     stoop: float = 0.0
     """From 0 (upright) to 1 (a hand at the ground)."""
 
-    has_racket: bool = True
+    has_racquet: bool = True
 
 
 def swing_at(hits: Sequence[Hit], time_s: float) -> Swing:

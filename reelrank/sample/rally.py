@@ -17,7 +17,7 @@ Point3: TypeAlias = tuple[float, float, float]
 BASELINE_M, SERVICE_LINE_M, SINGLES_M, DOUBLES_M = 11.885, 6.4, 4.115, 5.485
 TOSS_S = 0.7
 REACH_M = 0.95
-"""How far beside the body the racket meets the ball."""
+"""How far beside the body the racquet meets the ball."""
 
 _LEAST_RUN_M = 0.5
 BOUNCE_AT = 0.68
@@ -29,7 +29,7 @@ class Hit:
     time_s: float
     ball: Point3
     side: float
-    """Which way the racket points along x: -1 or 1, and 0 overhead."""
+    """Which way the racquet points along x: -1 or 1, and 0 overhead."""
 
 
 @dataclass(frozen=True)

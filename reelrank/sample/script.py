@@ -1,11 +1,12 @@
 """Decides what happens in the sample match, and when the director cuts."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 
 from reelrank.records import Floats, Span
+from reelrank.sample.palette import MAIN_MATCH, Fixture
 from reelrank.sample.rally import TOSS_S, Rally, play_rally
 from reelrank.sample.score import Score
 from reelrank.sample.truth import RallyTruth
@@ -15,11 +16,16 @@ REPLAY_SPEED = 0.5
 
 _TITLE_S, _LINGER_S, _CROWD_S, _REPLAY_S = 3.2, 1.2, 2.0, 4.4
 _RALLIES_PER_REPLAY = 12
+_S = TypeVar("_S", bound=Span)
 
 
 @dataclass(frozen=True)
 class Shot(Span):
-    view: Literal["title", "court", "close_up", "crowd", "replay"]
+    view: Literal[
+        "title", "court", "close_up", "crowd", "replay", "main_replay", "knock_up", "advert", "studio"
+    ]
+    entry: Literal["cut", "dissolve", "dip"] = "cut"
+    """A dip goes through black."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,30 @@ class Point:
     shots: tuple[Shot, ...]
     calm_speech: tuple[Span, ...]
     truth: RallyTruth
+    fixture: Fixture = MAIN_MATCH
+
+    def starting_at(self, start_s: float) -> Self:
+        """Moved in time, so that its first shot begins then."""
+        origin_s, truth = self.shots[0].start_s, self.truth
+
+        def moved_s(time_s: float) -> float:
+            return start_s + (time_s - origin_s)
+
+        def moved(span: _S) -> _S:
+            return replace(span, start_s=moved_s(span.start_s), end_s=moved_s(span.end_s))
+
+        return replace(
+            self,
+            serve_s=moved_s(self.serve_s),
+            shots=tuple(map(moved, self.shots)),
+            calm_speech=tuple(moved(remark) for remark in self.calm_speech if remark.start_s >= origin_s),
+            truth=replace(
+                truth,
+                span=moved(truth.span),
+                strokes_s=tuple(map(moved_s, truth.strokes_s)),
+                replay=truth.replay and moved(truth.replay),
+            ),
+        )
 
 
 def write_script(rng: np.random.Generator, rallies: int) -> list[Point]:
@@ -39,7 +69,7 @@ def write_script(rng: np.random.Generator, rallies: int) -> list[Point]:
     points: list[Point] = []
     score, start_s = Score(), 0.0
     for index, row in enumerate(traits):
-        points.append(_point(rng, start_s, score, row, replay=index in replayed))
+        points.append(write_point(rng, start_s, score, row, replay=index in replayed))
         score, start_s = score.after_point_for(points[-1].winner), points[-1].shots[-1].end_s
     return points
 
@@ -57,7 +87,10 @@ def _traits(rng: np.random.Generator, rallies: int) -> Floats:
     return np.asarray((raw.argsort(axis=0).argsort(axis=0) + 0.5) / rallies, np.float64)
 
 
-def _point(rng: np.random.Generator, start_s: float, score: Score, traits: Floats, *, replay: bool) -> Point:
+def write_point(
+    rng: np.random.Generator, start_s: float, score: Score, traits: Floats, *, replay: bool = False
+) -> Point:
+    """`traits` are a row of `_traits`. The point that starts at 0 opens with the title."""
     length, movement, loudness, cheering, pitch, praise = map(float, traits)
     strokes = round(2.3 + 3.5 * length + 10 * length**4)
     rally = play_rally(

@@ -11,7 +11,7 @@ from reelrank.sample.voice import RATE_HZ
 LOOP_S = 9
 """The length of a steady noise, which is repeated to fill a longer time."""
 
-RACKET_HZ, BOUNCE_HZ = 620, 260
+RACQUET_HZ, BOUNCE_HZ = 620, 260
 
 # The gain, the decay in seconds and the muffling (0 to 1) of what makes a noise without a pitch.
 _SCUFFS = {"net": (0.1, 0.04, 0.9), "fence": (0.1, 0.12, 0.3), "step": (0.05, 0.025, 0.8)}
@@ -21,7 +21,7 @@ def looped(loop: Floats, length_s: float) -> Samples:
     return np.resize(loop.astype(np.float32), round(length_s * RATE_HZ))
 
 
-def add(sound: Samples, start_s: float, samples: Floats) -> None:
+def add(sound: Samples, start_s: float, samples: Floats | Samples) -> None:
     """Mixes `samples` into `sound`, as far as that lasts."""
     part = sound[round(start_s * RATE_HZ) :][: len(samples)]
     part += samples[: len(part)]
@@ -52,8 +52,8 @@ def knock(rng: np.random.Generator, pitch_hz: float) -> Floats:
 
 def impact(rng: np.random.Generator, noise: Noise) -> Floats:
     """A firm stroke has a peak of about 1."""
-    if noise.kind in ("racket", "bounce"):
-        gain, pitch_hz = (1.0, RACKET_HZ) if noise.kind == "racket" else (0.35, BOUNCE_HZ)
+    if noise.kind in ("racquet", "bounce"):
+        gain, pitch_hz = (1.0, RACQUET_HZ) if noise.kind == "racquet" else (0.35, BOUNCE_HZ)
         return noise.strength * gain * knock(rng, pitch_hz * rng.uniform(0.85, 1.15))
     gain, decay_s, muffling = _SCUFFS[noise.kind]
     times_s = clock_s(5 * decay_s)
@@ -68,6 +68,21 @@ def roar(rng: np.random.Generator) -> Floats:
         gain * band(rng, LOOP_S, low, high) * wavering(rng, LOOP_S, 3, 0.1) for low, high, gain in formants
     ]
     mix: Floats = np.sum(voices, axis=0)
+    return mix / mix.std()
+
+
+def music(rng: np.random.Generator) -> Floats:
+    """Four bars of pop, to be looped: chords, a tune, and a drum on every beat."""
+    beat_s, key_hz = 60 / rng.uniform(110, 135), rng.uniform(100, 140)
+    times_s, beats = clock_s(beat_s), []
+    for beat, root in enumerate(np.repeat((0, 7, 9, 5), 4).tolist()):
+        third = 3 if root == 9 else 4
+        semitones = root + np.array((-12, 0, third, 7, 12 + rng.choice((0, third, 7, 12))))
+        saws = (key_hz * 2 ** (semitones[:, None] / 12) * times_s % 1 - 0.5).sum(axis=0)
+        kick = np.sin(2 * np.pi * 60 * times_s) * np.exp(-times_s / 0.09)
+        snare = beat % 2 * rng.normal(size=len(times_s)) * np.exp(-times_s / 0.05)
+        beats.append(saws * np.exp(-times_s / beat_s) + 2 * kick + snare)
+    mix = np.concatenate(beats)
     return mix / mix.std()
 
 

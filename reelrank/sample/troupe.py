@@ -17,7 +17,7 @@ class Troupe:
     ) -> None:
         """`kits` are the players' and then the others'. `across_m` is from the main court to this one."""
         self._balls, self._kits, self._across_m = pair.balls, kits, across_m
-        self._bodies = [*map(Body, pair.players), *(Body(person, has_racket=False) for person in others)]
+        self._bodies = [*map(Body, pair.players), *(Body(person, has_racquet=False) for person in others)]
 
     def draw(self, image: Image, camera: Camera, time_s: float, ball_glow_px: float = BALL_GLOW_PX) -> None:
         people = [

@@ -12,7 +12,7 @@ class RallyTruth:
     """From the toss until the ball is dead."""
 
     strokes_s: tuple[float, ...]
-    """When a racket meets the ball, the serve included."""
+    """When a racquet meets the ball, the serve included."""
 
     direction_changes: int
     """How often the two players together turn round, across the court."""

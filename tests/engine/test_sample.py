@@ -60,3 +60,10 @@ def test_progress_rises_to_one(tmp_path):
     make_sample(tmp_path / "sample.mp4", seed=5, rallies=1, progress=lambda _, share: shares.append(share))
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+def test_each_stroke_is_heard_at_its_true_time(short_sample, sound):
+    for rally in short_sample.truth.rallies:
+        for stroke_s in rally.strokes_s:
+            around = np.abs(sound[round((stroke_s - 0.2) * RATE_HZ) : round((stroke_s + 0.2) * RATE_HZ)])
+            assert around.argmax() / RATE_HZ == pytest.approx(0.2, abs=0.02)

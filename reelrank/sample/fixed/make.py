@@ -1,17 +1,16 @@
 """Makes the fixed-camera match."""
 
-from math import isfinite
 from os import PathLike
 
 import numpy as np
 
 from reelrank.errors import BadInput
 from reelrank.records import Break, Progress
-from reelrank.sample.chance import dice
 from reelrank.sample.fixed.grounds import COURT_PITCH_M
 from reelrank.sample.fixed.match import Match, passers_by
 from reelrank.sample.fixed.microphone import record
 from reelrank.sample.fixed.phone import CAMERAS, SIZE, Viewpoint, film
+from reelrank.sample.options import check_options
 from reelrank.sample.palette import SURFACES, any_kits
 from reelrank.sample.troupe import Troupe
 from reelrank.sample.truth import SampleTruth
@@ -34,11 +33,10 @@ def make_fixed_match(
     The seed picks the colours and whatever is left as None, and gives the same play whatever films it.
     With `warm_up_s` the video opens with a knock-up of that length.
     """
-    choice_rng, play_rng, next_rng, picture_rng, sound_rng = dice(seed, 5, rallies=rallies)
+    check_options(seed, rallies, warm_up_s)
     if camera is not None and camera not in CAMERAS:
         raise BadInput(f"The camera is one of {', '.join(CAMERAS)}, not {camera!r}.")
-    if not (isfinite(warm_up_s) and warm_up_s >= 0):
-        raise BadInput(f"A warm-up lasts zero seconds or more, not {warm_up_s}.")
+    choice_rng, play_rng, next_rng, picture_rng, sound_rng = np.random.default_rng(seed).spawn(5)
     any_camera, any_shaky, any_next_court, surface = choice_rng.integers((len(CAMERAS), 2, 2, len(SURFACES)))
     view = CAMERAS[camera or list(CAMERAS)[any_camera]]
 
@@ -68,4 +66,5 @@ def _neighbours(rng: np.random.Generator, duration_s: float) -> Troupe:
     match = Match(rng, warm_up_s=rng.uniform(0, 15))
     while match.pair.free_s < duration_s:
         match.play_point()
+    match.finish(match.pair.free_s)
     return Troupe(match.pair, any_kits(rng, 2), across_m=COURT_PITCH_M)

@@ -92,7 +92,7 @@ class Match:
             player.walk((player.place[0] / 2, player.end * 8), jog=self._rng.random() < 0.3)
 
     def _pass_to_server(self, player: Person) -> None:
-        """Knocked over with the racket, or thrown from near the net. It is caught after a bounce."""
+        """Knocked over with the racquet, or thrown from near the net. It is caught after a bounce."""
         player.head_for((0, player.end * BASELINE_M), player.free_s + self._rng.uniform(0.8, 2.5), 1.3)
         ball, server = Moment(player.free_s, player.beside(REACH_M, 0.9)), self._server
         thrown = abs(player.place[1]) < 6 and self._rng.random() < 0.5
@@ -138,7 +138,7 @@ class Match:
 
 
 def passers_by(rng: np.random.Generator, rallies: list[RallyTruth]) -> list[Person]:
-    """They walk beside the court at any time, but wait for a point to end before they cross behind it."""
+    """They walk beside the court at any time, or set out to cross behind it when a point ends."""
     people = []
     for rally in rallies:
         if rng.random() < 0.15:

@@ -10,7 +10,7 @@ import numpy as np
 from reelrank.records import Floats
 from reelrank.sample.camera import Camera
 from reelrank.sample.canvas import FRAME_RATE_HZ, Canvas, Image
-from reelrank.sample.chance import drift
+from reelrank.sample.drift import drift
 from reelrank.sample.fixed.grounds import draw_grounds
 from reelrank.sample.palette import Surface
 from reelrank.sample.troupe import Troupe
