@@ -8,7 +8,6 @@ from uuid import UUID
 from accounts import push
 from accounts.models import User
 from feedback.models import Entry
-from library.models import Video
 from reelrank.records import Floats
 from reelrank.spans import covering_row
 
@@ -19,9 +18,9 @@ def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
         push.notify(push.user_topic(user.pk))
 
 
-def tell_viewers(video: Video, **signal: Any) -> None:
+def tell_viewers(video_id: UUID, **signal: Any) -> None:
     """Whoever learned from this video now has another taste, on their other matches too."""
-    rounds = Entry.objects.filter(video=video, kind=Entry.Kind.ROUND).order_by()
+    rounds = Entry.objects.filter(video=video_id, kind=Entry.Kind.ROUND).order_by()
     push.notify(*map(push.user_topic, rounds.values_list("user", flat=True).distinct()))
 
 

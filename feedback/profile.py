@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache, reduce
+from itertools import compress, count
 from typing import Any, Self
 from uuid import UUID
 
@@ -87,6 +88,9 @@ class _Replay:
     _steps: list[_Round | dict[str, Any]]
     """The rounds and the changes of settings so far. After an edit they are taken again, unread."""
 
+    _resume: tuple[int, Profile]
+    """A number of steps and the profile after them, kept just before the video that is likely edited next."""
+
     profile: Profile
     videos: dict[UUID, _Video]
 
@@ -112,13 +116,24 @@ class _Replay:
             return
         changed = known.keys() - set(unchanged.values_list("revision", flat=True))
         edited = list(Analysis.objects.filter(pk__in=[known[each].analysis_id for each in changed]))
-        if len(edited) < len(changed):
+        if not edited or len(edited) < len(changed):
             self._rewind()
             return
         self.videos |= {
             each.video_id: self._assessed(each, self.videos[each.video_id].sheet) for each in edited
         }
-        self.profile = reduce(self._after, self._steps, self._start)
+        self._take_again(min(self._first_round(each.video_id) for each in edited))
+
+    def _first_round(self, video_id: UUID) -> int:
+        """Its place among the steps, or their number if the video has had none."""
+        on_it = (isinstance(step, _Round) and step.video_id == video_id for step in self._steps)
+        return next(compress(count(), on_it), len(self._steps))
+
+    def _take_again(self, first: int) -> None:
+        if first < len(self._steps):
+            taken, profile = self._resume if self._resume[0] <= first else (0, self._start)
+            self._resume = first, reduce(self._after, self._steps[taken:first], profile)
+            self.profile = reduce(self._after, self._steps[first:], self._resume[1])
 
     def _rewind(self) -> None:
         self._read_to = last_reset_id(self._user_id)
@@ -127,6 +142,7 @@ class _Replay:
         changes = list(Entry.objects.filter(user=self._user_id, kind=Entry.Kind.SETTINGS))
         method = [METHOD, *(change.value["method"] for change in changes if "method" in change.value)][-1]
         self.profile = self._start = Profile(Taste(self._model.ranker, method), ())
+        self._resume = 0, self._start
         for change in changes:
             if change.id < self._read_to:  # settings outlast a reset
                 self._read(change)
@@ -145,6 +161,8 @@ class _Replay:
             self._take(entry.value)
         elif entry.video_id and (video := self._open(entry.video_id)):
             if entry.kind == Entry.Kind.ROUND:
+                if not video.sheet.rounds:
+                    self._resume = len(self._steps), self.profile
                 self._take(_round(entry, entry.video_id, video.sheet))
             video.sheet.read(entry)
 

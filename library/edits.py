@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from accounts import push
@@ -14,13 +13,14 @@ from library.models import Analysis, Edit, Video
 from library.stretches import Stretch, holders, left_out
 
 rallies_changed = Signal()
-"""Sent with `video` after the commit of a new analysis, or of an edit that changes one."""
+"""Sent with `video_id` after the commit of a new analysis, or of an edit that changes one."""
 
 
-def standing(video: Video) -> QuerySet[Edit]:
+def standing(analysis: Analysis) -> list[Edit]:
     """The edits that count, oldest first."""
-    undone = video.edits.filter(kind=Edit.Kind.UNDO).values("undoes")
-    return video.edits.exclude(kind=Edit.Kind.UNDO).exclude(client_id__in=undone)
+    made = list(Edit.objects.filter(video=analysis.video_id))
+    undone = {edit.undoes for edit in made}
+    return [edit for edit in made if edit.kind != Edit.Kind.UNDO and edit.client_id not in undone]
 
 
 @transaction.atomic
@@ -28,7 +28,7 @@ def append(user: User, client_id: UUID, video: Video, **columns: Any) -> None:
     Edit.objects.get_or_create({"video": video, **columns}, user=user, client_id=client_id)
     analysis = Analysis.objects.get(video=video)
     if (stretches := _stretches(analysis)) != analysis.stretches:
-        _save(analysis, stretches)
+        _save(analysis, stretches, update_fields=["left_out", "revision", "count"])
     push.notify(push.video_topic(video.id))
 
 
@@ -42,14 +42,15 @@ def replace_analysis(analysis: Analysis) -> None:
 def _stretches(analysis: Analysis) -> list[Stretch]:
     edits = [
         (edit.start_s, min(edit.end_s, analysis.duration_s), edit.kind == Edit.Kind.EXCLUDE)
-        for edit in standing(analysis.video).filter(start_s__lt=analysis.duration_s)
+        for edit in standing(analysis)
+        if edit.start_s < analysis.duration_s
     ]
     return left_out((Stretch(*each) for each in analysis.breaks), edits)
 
 
-def _save(analysis: Analysis, stretches: list[Stretch]) -> None:
+def _save(analysis: Analysis, stretches: list[Stretch], update_fields: list[str] | None = None) -> None:
     analysis.left_out, analysis.revision = stretches, uuid.uuid4()
     analysis.count = int((holders(analysis.spans_s, stretches) < 0).sum())
-    analysis.save()
+    analysis.save(update_fields=update_fields)
     push.notify(push.LIBRARY, push.TRAINING)
-    transaction.on_commit(lambda: rallies_changed.send(Analysis, video=analysis.video), robust=True)
+    transaction.on_commit(lambda: rallies_changed.send(Analysis, video_id=analysis.video_id), robust=True)

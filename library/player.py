@@ -53,5 +53,5 @@ def left_out_state(analysis: Analysis) -> dict[str, Any]:
     return {
         "stretches": stretches,
         "stretches_with_play": [stretch for stretch in stretches if stretch["rallies"]],
-        "last_edit": edits.standing(analysis.video).last(),
+        "last_edit": next(reversed(edits.standing(analysis)), None),
     }

@@ -58,6 +58,18 @@ def test_marks_and_scores_wait_while_their_rally_is_left_out(admin):
     assert "2 of 40 scored" in admin.get(f"/videos/{video.id}/score/").text
 
 
+def test_a_taste_that_followed_edits_equals_one_read_from_the_start(owner):
+    videos = [owner.stock(seed=seed) for seed in range(3)]
+    for turn, index in enumerate([0, 1, 0, 2]):
+        owner.submit(videos[index], liked=[turn, 10 + turn], disliked=[20 + turn])
+    for turn, index in enumerate([2, 0, 1, 1, 0]):
+        owner.standing(videos[0])
+        owner.edit(videos[index], "exclude", 120 * turn, 120 * turn + 120)
+    followed = owner.standing(videos[2])
+    owner.send("/profile/settings/", m=20)  # changes nothing, but has the log read again
+    assert owner.standing(videos[2]) == followed
+
+
 def test_an_edit_reaches_whoever_sees_the_video_or_has_learned_from_it(owner, other):
     video = owner.stock(audience="members")
     other.submit(video, liked=[1])
