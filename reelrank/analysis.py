@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +11,8 @@ import numpy as np
 from reelrank.crew import Crew
 from reelrank.errors import BadInput
 from reelrank.features.audio import Reaction, Soundscape, listen, reactions
+from reelrank.features.strokes import find_strokes
+from reelrank.features.swings import swing_rate
 from reelrank.features.visual import ammv, dsr
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
@@ -70,10 +73,13 @@ def analyse(
         Segment(span.start_s, span.end_s, shown[index], replays[index], thumbnails[index])
         for index, span in enumerate(spans)
     )
+    if mode != "general":
+        segments = _with_strokes(segments, court, soundscape, duration_s)
     rows = [_features(span, court, answer) for span, answer in zip(spans, answers, strict=True)]
     poster = max(segments, key=lambda segment: segment.length_s).thumbnail if segments else thumbnails[0]
     tracks = tuple(framing.in_whole_picture(track) for shot in court for track in shot.tracks)
-    seen = Observations(tracks, soundscape.cheers, soundscape.phrases)
+    hits_s = tuple(soundscape.hits.clear_s.tolist())
+    seen = Observations(tracks, soundscape.cheers, soundscape.phrases, hits_s=hits_s)
     return Analysis(duration_s, mode, segments, np.array(rows).reshape(-1, len(FEATURES)), poster, (), seen)
 
 
@@ -98,7 +104,22 @@ def _listen(source: Source, crew: Crew) -> Soundscape:
     return listen(blocks())
 
 
+def _shot_of(span: Span, shots: Sequence[Shot]) -> Shot:
+    return next(shot for shot in shots if shot.end_s >= span.end_s)
+
+
+def _with_strokes(
+    segments: Sequence[Segment], shots: Sequence[Shot], soundscape: Soundscape, duration_s: float
+) -> tuple[Segment, ...]:
+    played = [(segment, _shot_of(segment, shots).tracks) for segment in segments]
+    strokes = find_strokes(played, soundscape.hits, (*soundscape.cheers, *soundscape.phrases), duration_s)
+    return tuple(
+        replace(segment, strokes_s=strokes_s, swing_rate=swing_rate(tracks, segment))
+        for (segment, tracks), strokes_s in zip(played, strokes, strict=True)
+    )
+
+
 def _features(span: Span, shots: Sequence[Shot], reaction: Reaction) -> list[float]:
-    shot = next(shot for shot in shots if shot.end_s >= span.end_s)
+    shot = _shot_of(span, shots)
     measured = {"ammv": ammv(shot.steps, span), "dsr": dsr(shot.tracks, span), "hd": span.length_s}
     return [measured[name] if name in measured else getattr(reaction, name) for name in FEATURES]

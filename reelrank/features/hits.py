@@ -1,6 +1,7 @@
 """Candidate racquet hits: sounds that start at once at every pitch, and die away at once.
 
-A shoe squeaks only high up, a syllable holds its level, and a clap comes in a crowd of others.
+A shoe squeaks only high up, a syllable holds its level, a clap comes in a crowd of others, and a drum
+keeps time.
 """
 
 from dataclasses import dataclass
@@ -9,11 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.fft import rfft
+from scipy.fft import rfft, rfftfreq
 from scipy.ndimage import maximum_filter1d
 from scipy.special import expit
 
-from reelrank.features.sound_frames import FRAME_S, HOP, Singles, frame_count
+from reelrank.features.sound_frames import FRAME_S, HOP, Flags, Singles, frame_count
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Floats, Span
 
@@ -46,7 +47,11 @@ _CROWD, _CROWD_S = 9, 0.8
 _CLEAR_DB = (22.0, 32.0)
 """The bounds of what a clear hit must reach. The video's own hits set the bar between them."""
 
+_FAINT_DB = 10.0
 _FAINTEST = 0.02
+_BEAT_FRAMES = 256
+_BEAT_STATISTIC = 10.0
+"""Chance passes this in about one window in a hundred at most, and never with ten onsets or fewer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,9 @@ class Hits:
     @property
     def clear_s(self) -> Floats:
         return self.times_s[self.strengths >= CLEAR]
+
+
+NO_HITS = Hits(np.empty(0), np.empty(0))
 
 
 def hear_hits(spectrum: "Spectrum") -> Singles:
@@ -99,21 +107,30 @@ def hear_hits(spectrum: "Spectrum") -> Singles:
 
 def find_hits(impact_db: Singles) -> Hits:
     """Judges each impact against its neighbours, and against the best of the whole video."""
-    frames = np.flatnonzero(impact_db)
-    if not len(frames):
-        return Hits(np.empty(0), np.empty(0))
-
-    def around_db(reach_s: float) -> Floats:
-        reach = frame_count(reach_s)
-        return np.sort(sliding_window_view(np.pad(impact_db, reach), 2 * reach + 1)[frames]).astype(float)
-
-    own_db = impact_db[frames].astype(float)
-    crowd_db = around_db(_CROWD_S)[:, -_CROWD]
-    merit_db = own_db - 0.7 * (around_db(_RIVAL_S)[:, -1] - own_db) - crowd_db
+    if not impact_db.any():
+        return NO_HITS
+    rival_db = maximum_filter1d(impact_db, 2 * frame_count(_RIVAL_S) + 1)
+    frames = np.flatnonzero((impact_db > 0) & (impact_db == rival_db))
+    reach = frame_count(_CROWD_S)
+    crowd_db = np.sort(sliding_window_view(np.pad(impact_db, reach), 2 * reach + 1)[frames])[:, -_CROWD]
+    merit_db = (impact_db[frames] - crowd_db).astype(float)
     best_db = np.quantile(merit_db[merit_db >= min(_CLEAR_DB[0], merit_db.max())], 0.75)
-    strengths = expit((merit_db - np.clip(0.65 * best_db, *_CLEAR_DB)) / 4)
+    strengths = expit((merit_db - np.clip(0.65 * best_db, *_CLEAR_DB)) / 4) * ~_on_a_beat(impact_db)[frames]
     kept = strengths >= _FAINTEST
     return Hits((frames[kept] + 0.5) * FRAME_S, strengths[kept])
+
+
+def _on_a_beat(impact_db: Singles) -> Flags:
+    """Where onsets keep to a fine grid of time, as drums do and players cannot. This is Rayleigh's test."""
+    size, hop = _BEAT_FRAMES, _BEAT_FRAMES // 4
+    weights = np.pad((impact_db - _FAINT_DB).clip(min=0), (0, size))
+    windows = sliding_window_view(weights, size)[::hop]
+    rates_hz = rfftfreq(4 * size, FRAME_S)
+    in_step = abs(rfft(windows, 4 * size))[:, (rates_hz > 3) & (rates_hz < 10)].max(axis=1)
+    beaten = np.zeros(len(weights), bool)
+    for window in np.flatnonzero(in_step**2 > _BEAT_STATISTIC * np.square(windows).sum(axis=1)):
+        beaten[window * hop :][:size] = True
+    return beaten
 
 
 def _band_powers(samples: Singles) -> Floats:

@@ -54,6 +54,13 @@ def test_hardly_one_clap_in_a_hundred_passes_for_a_hit():
     assert len(listen([mixed(hush(rng, 10), claps)]).hits.clear_s) <= 4
 
 
+@pytest.mark.parametrize("beat_s", [0.21, 0.25, 0.3])
+def test_drums_are_not_a_rally(beat_s):
+    rng = np.random.default_rng(0)
+    drums = [(index * beat_s, knock(rng, 0.1 if index % 2 else 0.3)) for index in range(1, 50)]
+    assert not len(listen([mixed(hush(rng, 50 * beat_s), drums)]).hits.clear_s)
+
+
 def test_talk_is_not_a_rally():
     rng = np.random.default_rng(0)
     talk = 0.06 * voice.speak(rng, 10, 130, effort=0)

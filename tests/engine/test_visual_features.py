@@ -1,8 +1,16 @@
+import numpy as np
 import pytest
 
 import reelrank
-from reelrank.records import FEATURES
+from reelrank.features.visual import dsr
+from reelrank.records import FEATURES, Span
 from tests.engine.drawn import rally, write
+from tests.engine.runners import track
+
+SPAN = Span(0, 20)
+TIMES_S = np.arange(0, 20.2, 0.2)
+SHUTTLE = np.sin(np.pi * TIMES_S / 2)
+"""Ten turns."""
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +49,36 @@ def test_size_rate_codec_and_bars_hardly_change_them(measure, plain, form):
     changed = measure(rally(10), **form)
     for name in ("ammv", "dsr", "hd"):
         assert changed[name] == pytest.approx(plain[name], rel=0.15), name
+
+
+def both(across):
+    return [track(TIMES_S, across), track(TIMES_S, -across, down=0.2, height=0.1)]
+
+
+def test_dsr_rises_smoothly_from_a_sway_to_a_run():
+    rates = [dsr(both(reach * SHUTTLE), SPAN) for reach in np.geomspace(0.02, 1.5, 60)]
+    assert (rates[0], rates[-1]) == (0, pytest.approx(1, abs=0.01))
+    assert 0 <= np.diff(rates).min() <= np.diff(rates).max() < 0.15
+
+
+def test_a_turn_counts_though_the_track_breaks_there():
+    near, _ = whole = both(SHUTTLE)
+    pieces = np.split(np.arange(len(TIMES_S)), range(5, 100, 10))
+    far = [track(TIMES_S[piece], -SHUTTLE[piece], down=0.2, height=0.1) for piece in pieces]
+    assert dsr([near, *far], SPAN) == pytest.approx(dsr(whole, SPAN), rel=0.1)
+
+
+def test_losing_a_player_does_not_lower_dsr():
+    assert dsr(both(SHUTTLE)[:1], SPAN) == pytest.approx(dsr(both(SHUTTLE), SPAN))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_fidgeting_ball_kid_adds_no_turns(seed):
+    rng = np.random.default_rng(seed)
+    times_s = TIMES_S[rng.integers(70) :][:20]
+    kid = track(times_s, 6 + rng.normal(0, 0.5, 20), down=rng.uniform(0.1, 0.9), height=0.07)
+    assert dsr([*both(SHUTTLE), kid], SPAN) == pytest.approx(dsr(both(SHUTTLE), SPAN), rel=0.05)
+
+
+def test_dsr_is_missing_where_nobody_was_followed():
+    assert np.isnan(dsr(both(SHUTTLE), Span(30, 40)))

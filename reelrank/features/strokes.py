@@ -1,0 +1,117 @@
+"""When the ball was struck, from the hits that were heard, the swings that were seen, and the rhythm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import shift
+
+from reelrank.features.hits import NO_HITS, Hits
+from reelrank.features.rhythm import Rhythm, fit_rhythm
+from reelrank.features.sides import Side, find_sides, smooth, ticks_s
+from reelrank.features.swings import swing_scores
+from reelrank.features.tracks import Track
+from reelrank.records import Floats, Span
+
+_UNHEARD, _UNHEARD_IN_NOISE = 0.05, 0.5
+"""The share of strokes that leave no hit: in quiet, and under speech or cheering."""
+
+_UNSEEN = 0.15
+_HIT_ODDS = 20.0
+_FEWEST_HITS_HZ, _PLENTY_OF_HITS_HZ = 0.1, 0.3
+"""Between these, the microphone is far from the court, and silence says less."""
+
+_LAGS = (0, 2, 4)
+"""Ticks by which the sound may trail the swings. Dubbing and distance delay it, and follow-throughs vary."""
+
+_LOG_ODDS_OF_OWN_SOUND = 3.0
+"""Before any evidence: one video in twenty has a sound track that is not its own."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Rally:
+    span: Span
+    sides: list[Side]
+    hits: Hits
+
+    @property
+    def hit_ticks(self) -> NDArray[np.intp]:
+        return abs(self.hits.times_s[:, None] - ticks_s(self.span)).argmin(axis=1)
+
+    def seen_odds(self) -> Floats:
+        odds = np.ones((len(ticks_s(self.span)), 2))
+        for index, side in enumerate(self.sides):
+            # Bounded, since a jump of a track from one person to another looks like a great swing.
+            weights = np.exp(1.8 * np.tanh(swing_scores(side) / 1.5))
+            odds[:, index] = _UNSEEN + (1 - _UNSEEN) * weights / weights.mean()
+        return odds
+
+    def heard_odds(self, noisy: Sequence[Span], nearness: float) -> Floats:
+        times_s = ticks_s(self.span)
+        unheard = np.full(len(times_s), _UNHEARD)
+        for span in noisy:
+            if span.start_s < self.span.end_s and span.end_s > self.span.start_s:
+                unheard[(times_s >= span.start_s) & (times_s <= span.end_s)] = _UNHEARD_IN_NOISE
+        audible = nearness * (1 - unheard)
+        odds = 1 - audible
+        ticks, strengths = self.hit_ticks, self.hits.strengths
+        odds[ticks] += audible[ticks] * _HIT_ODDS * strengths / (1.15 - strengths)
+        return np.c_[odds, odds]
+
+    def strokes_s(self, chances: Floats) -> tuple[float, ...]:
+        """As many of the likeliest moments as are expected: a steadier count than the likeliest path's."""
+        if not self.sides and not len(self.hits.clear_s):
+            return ()
+        times_s = ticks_s(self.span).clip(max=self.span.end_s)
+        times_s[self.hit_ticks] = self.hits.times_s
+        count = max(round(chances.sum()), 1)
+        left, apart_s = smooth(chances, 0.07), min(0.3 * self.span.length_s / count, 0.4)
+        chosen_s = set()
+        for _ in range(count):
+            chosen_s.add(time_s := float(times_s[left.argmax()]))
+            left *= 1 - np.exp(-0.5 * ((times_s - time_s) / apart_s) ** 2)
+        return tuple(sorted(chosen_s))
+
+
+def find_strokes(
+    played: Sequence[tuple[Span, Sequence[Track]]], hits: Hits, noisy: Sequence[Span], duration_s: float
+) -> list[tuple[float, ...]]:
+    """The strokes of each rally of one video. None where nobody was seen and nothing was heard.
+
+    `played` gives each rally with the tracks of its shot, and `noisy` the speech and the cheering.
+    """
+    if not played:
+        return []
+    rallies = [_Rally(span, find_sides(tracks, span), hits.within(span)) for span, tracks in played]
+    seen = [rally.seen_odds() for rally in rallies]
+    rhythm = fit_rhythm(seen)
+    play_s = sum(rally.span.length_s for rally in rallies)
+    rate_hz = sum(rally.hits.strengths.sum() for rally in rallies) / play_s
+    if rate_hz >= _FEWEST_HITS_HZ:
+        heard = [rally.heard_odds(noisy, min(rate_hz / _PLENTY_OF_HITS_HZ, 1)) for rally in rallies]
+        fused, agreement = _fuse(heard, seen)
+        # A picture with a rhythm of its own tells against hits that do not share it.
+        log_odds = agreement - max(rhythm.log_evidence, 0) + _gathering(hits, rallies, play_s / duration_s)
+        if log_odds + _LOG_ODDS_OF_OWN_SOUND > 0:
+            return list(map(_Rally.strokes_s, rallies, fused.chances))
+    return list(map(_Rally.strokes_s, (replace(rally, hits=NO_HITS) for rally in rallies), rhythm.chances))
+
+
+def _fuse(heard: Sequence[Floats], seen: Sequence[Floats]) -> tuple[Rhythm, float]:
+    """The best fit, and the log evidence that the picture adds. A picture that adds none is left out."""
+    alone = fit_rhythm(heard)
+    together = (
+        fit_rhythm(
+            [ear * shift(eye, (lag, 0), order=0, cval=1) for ear, eye in zip(heard, seen, strict=True)]
+        )
+        for lag in _LAGS
+    )
+    best = max(alone, *together, key=lambda rhythm: rhythm.log_evidence)
+    return best, best.log_evidence - alone.log_evidence
+
+
+def _gathering(hits: Hits, rallies: Sequence[_Rally], play_share: float) -> float:
+    """The log evidence that hits come twice as often in the rallies as between them, and not as often."""
+    inside = sum(len(rally.hits.clear_s) for rally in rallies)
+    return float(inside * np.log(2) - len(hits.clear_s) * np.log1p(play_share))
