@@ -10,10 +10,9 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn.functional import avg_pool1d
 
 from reelrank.features.sound_frames import HOP, Singles
-from reelrank.features.spectrum import FLOOR, MEL_BANDS, Spectrum, band
+from reelrank.features.spectrum import FLOOR, MEL_BANDS, Spectrum, band, local_mean, ripple
 
 WEIGHTS = Path(__file__).with_name("crowd.safetensors")
 TEXTURE_BANDS = [band(*edges_hz) for edges_hz in pairwise((90, 400, 800, 1400, 2400, 4000))]
@@ -60,17 +59,16 @@ def hear_crowd(spectrum: Spectrum) -> tuple[Singles, Singles]:
 
 def crowd_cues(spectrum: Spectrum) -> Tensor:
     """`CUES` by frames: the spectrum's shape, its fine texture, and the crackle of claps."""
-    level = _local_mean(spectrum.log_mel.logsumexp(1)[None], 31)
+    level = local_mean(spectrum.log_mel.logsumexp(1)[None], 31)
     shape = (spectrum.log_mel.T - level).clamp(min=-14)
     return torch.cat([shape, _texture(spectrum.power), _crackle(spectrum.samples)])
 
 
 def _texture(power: Tensor) -> Tensor:
     """How deep the harmonics of each band are, and how long they stay: notes hold still, shouts drift."""
-    log_power = (power[:, : TEXTURE_BANDS[-1].stop] + FLOOR).log()
-    ripple = log_power - _local_mean(log_power, 13)
-    frames = torch.arange(len(ripple))
-    products = [ripple * ripple[(frames - lag).clamp(min=0)] for lag in (0, 2, 6)]
+    harmonics = ripple((power[:, : TEXTURE_BANDS[-1].stop] + FLOOR).log())
+    frames = torch.arange(len(harmonics))
+    products = [harmonics * harmonics[(frames - lag).clamp(min=0)] for lag in (0, 2, 6)]
     return torch.stack([product[:, bins].mean(1) for product in products for bins in TEXTURE_BANDS]).asinh()
 
 
@@ -80,11 +78,6 @@ def _crackle(samples: Tensor) -> Tensor:
     log_energy = (slices + FLOOR / HOP).log()
     steps = log_energy.diff()
     return torch.stack([log_energy.std(1), steps.abs().mean(1), steps.amax(1)]).asinh()
-
-
-def _local_mean(rows: Tensor, width: int) -> Tensor:
-    padded = nn.functional.pad(rows, (width // 2, width // 2), mode="replicate")
-    return avg_pool1d(padded, width, stride=1)
 
 
 @cache

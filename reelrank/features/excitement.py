@@ -16,7 +16,7 @@ SETTLE_S = 4.0
 """How long after a cheer a commentator may still be carried away."""
 
 ENOUGH_PHRASES = 5
-SECOND_VOICE_SHARE = 0.2
+SECOND_VOICE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,15 @@ def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice
             cheer.start_s < phrase.end_s and phrase.start_s < cheer.end_s + SETTLE_S for cheer in cheers
         )
     ]
-    heard = in_lulls if len(in_lulls) >= ENOUGH_PHRASES else phrases
-    first = _lowest_voice(heard)
+    # Lulls hold the least excitement, but a few of them can mislead, so the lower estimate stands.
+    samples = [phrases, in_lulls] if len(in_lulls) >= ENOUGH_PHRASES else [phrases]
+    first = min((_middle(_lowest_group(sample)) for sample in samples), key=lambda voice: voice.pitch_hz)
     # Speech that is high without strain or occasion is someone else's.
     others = [p for p in in_lulls if p.pitch_hz > first.pitch_hz * RAISED and not _strained(p, [first])]
-    if len(others) < max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(heard)):
+    second = _lowest_group(others) if others else []
+    if len(second) < max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(in_lulls)):
         return [first]
-    return [first, _middle(others)]
+    return [first, _middle(second)]
 
 
 def is_excited(phrase: Phrase, voices: Sequence[Voice]) -> bool:
@@ -55,10 +57,10 @@ def _strained(phrase: Phrase, voices: Sequence[Voice]) -> bool:
     return all(phrase.effort_db > voice.effort_db + STRAINED_DB for voice in voices)
 
 
-def _lowest_voice(phrases: Sequence[Phrase]) -> Voice:
-    # Even if half the speech is excited or another's, the lowest fifth lies within this voice's calm range.
-    low_hz = np.quantile([phrase.pitch_hz for phrase in phrases], 0.2)
-    return _middle([phrase for phrase in phrases if phrase.pitch_hz <= low_hz * RAISED])
+def _lowest_group(phrases: Sequence[Phrase]) -> list[Phrase]:
+    # Even if most of the speech is excited or another's, the lowest tenth is this voice when calm.
+    low_hz = np.quantile([phrase.pitch_hz for phrase in phrases], 0.1)
+    return [phrase for phrase in phrases if phrase.pitch_hz <= low_hz * RAISED]
 
 
 def _middle(phrases: Sequence[Phrase]) -> Voice:

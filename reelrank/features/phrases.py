@@ -21,13 +21,17 @@ class Phrase(Span):
     effort_db: float
 
 
-def find_phrases(probability: Singles, pitch_hz: Singles, effort_db: Singles) -> list[Phrase]:
+def find_phrases(
+    probability: Singles, pitch_hz: Singles, effort_db: Singles, energy: Singles
+) -> list[Phrase]:
     phrases = []
     for run in spans_where(probability > SPOKEN, bridge_s=PAUSE_S):
         for piece in run.split(TYPICAL_S):
             frames = frames_of(piece)
-            voiced = np.isfinite(pitch_hz[frames])
-            if voiced.sum() >= LEAST_VOICED_FRAMES:
-                pitch, effort = np.median([pitch_hz[frames][voiced], effort_db[frames][voiced]], axis=1)
+            voiced = frames.start + np.flatnonzero(np.isfinite(pitch_hz[frames]))
+            if len(voiced) >= LEAST_VOICED_FRAMES:
+                # Effort shows in the stressed vowels.
+                loud = voiced[energy[voiced] >= np.median(energy[voiced])]
+                pitch, effort = np.median(pitch_hz[voiced]), np.median(effort_db[loud])
                 phrases.append(Phrase(piece.start_s, piece.end_s, float(pitch), float(effort)))
     return phrases

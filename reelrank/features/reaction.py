@@ -7,6 +7,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
+from reelrank.features.adverts import venue_ends_s
 from reelrank.features.excitement import calm_voices, is_excited
 from reelrank.features.phrases import Phrase
 from reelrank.features.sound_frames import FRAME_S, Flags, flags_within, frames_of
@@ -81,23 +82,31 @@ def reactions(
 ) -> Reactions:
     """The reactions to `rallies`, which are all of a video's, in the order of play.
 
-    A reaction ends where one of `breaks` begins. A rally inside a break is measured up to the break's end,
-    but neither it nor the break's sound counts in the video's statistics.
+    A reaction ends where one of `breaks` begins, or where a broadcast's sound leaves the venue.
+    A rally inside a break is measured up to the break's end, but neither it nor the break's sound counts
+    in the video's statistics.
     Outside broadcasts, a voice with no crowd behind it is taken for someone beside the camera.
     """
     frames = len(soundscape.energy)
     recorded = _recorded(soundscape, rallies)
     of_match = recorded & ~flags_within(breaks, frames)
-    turns = _turns(rallies, breaks, duration_s)
+    cheers = soundscape.cheers_apart_from(breaks) if breaks else soundscape.cheers
+    gaps = _gaps(rallies, breaks, duration_s)
+    limits_s = (
+        venue_ends_s(soundscape, cheers, rallies, gaps)
+        if mode == "broadcast"
+        else [gap.end_s for gap in gaps]
+    )
+    turns = list(zip(rallies, limits_s, strict=True))
     heard = {
         rally: limit_s
         for rally, limit_s in turns
         if recorded[frames_of(Span(rally.start_s, min(rally.end_s + DELAY_S, limit_s)))].any()
     }
     match_phrases = _outside(soundscape.phrases, breaks)
-    has_crowd = _has_crowd(soundscape.cheers, [(rally, heard[rally]) for rally in _outside(heard, breaks)])
+    has_crowd = _has_crowd(cheers, [(rally, heard[rally]) for rally in _outside(heard, breaks)])
     has_commentator = _has_commentator(match_phrases, of_match.sum() * FRAME_S, has_crowd, mode)
-    cheers = soundscape.cheers if has_crowd else ()
+    cheers = cheers if has_crowd else ()
     voices = calm_voices(match_phrases, cheers) if has_commentator else []
     excited = [phrase for phrase in soundscape.phrases if voices and is_excited(phrase, voices)]
 
@@ -117,11 +126,12 @@ def reactions(
     return Reactions(found, excited)
 
 
-def _turns(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: float) -> list[Turn]:
+def _gaps(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: float) -> list[Span]:
+    """From the end of each rally to the next rally or the next edge of a break."""
     edges_s = [edge_s for pause in breaks for edge_s in (pause.start_s, pause.end_s)]
     next_starts_s = [*(rally.start_s for rally in rallies), duration_s][1:]
     return [
-        (rally, min([next_s, *(max(edge_s, rally.end_s) for edge_s in edges_s if edge_s > _middle_s(rally))]))
+        Span(rally.end_s, max(rally.end_s, min([next_s, *(s for s in edges_s if s > _middle_s(rally))])))
         for rally, next_s in zip(rallies, next_starts_s, strict=True)
     ]
 

@@ -36,16 +36,23 @@ class Soundscape:
     impact_db: Singles
     """0 except where something is struck."""
 
+    sustain: Singles
+    """Near 0 for noise and speech, and about 0.5 for held notes."""
+
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
         """Cheering and applause, in order."""
-        talking = flags_within(self.phrases, len(self.energy))
-        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share, talking))
+        return self.cheers_apart_from(())
+
+    def cheers_apart_from(self, breaks: Iterable[Span]) -> tuple[Span, ...]:
+        """As `cheers`, but none is judged against the sound on the other side of a break's edge."""
+        talking, in_break = (flags_within(spans, len(self.energy)) for spans in (self.phrases, breaks))
+        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share, talking, in_break))
 
     @cached_property
     def phrases(self) -> tuple[Phrase, ...]:
         """Speech, in order, whoever speaks."""
-        return tuple(find_phrases(self.speech_probability, self.pitch_hz, self.effort_db))
+        return tuple(find_phrases(self.speech_probability, self.pitch_hz, self.effort_db, self.energy))
 
     @cached_property
     def hits(self) -> Hits:
@@ -73,11 +80,14 @@ def _describe(samples: Singles) -> Singles:
 
     # torch and librosa take seconds to import, which a silent track does not have to pay.
     from reelrank.features.crowd import hear_crowd
-    from reelrank.features.spectrum import spectrum_of
+    from reelrank.features.music import hear_music
+    from reelrank.features.spectrum import on_one_thread, spectrum_of
     from reelrank.features.speech import hear_speech
 
-    spectrum = spectrum_of(samples)
-    return np.stack([energy, *hear_crowd(spectrum), *hear_speech(spectrum), hear_hits(spectrum)])
+    with on_one_thread():
+        spectrum = spectrum_of(samples)
+        crowd, speech = hear_crowd(spectrum), hear_speech(spectrum)
+        return np.stack([energy, *crowd, *speech, hear_hits(spectrum), hear_music(spectrum)])
 
 
 def _silence(frames: int) -> Singles:

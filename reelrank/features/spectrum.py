@@ -1,10 +1,13 @@
 """Spectra of a stretch of sound, one row per frame.
 
-The heavy steps go through torch, which releases the GIL and, unlike NumPy's BLAS, stays on one thread.
+The heavy steps go through torch, which releases the GIL and can be held to one thread for one caller.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from threading import Thread
 
 import librosa
 import numpy as np
@@ -33,6 +36,24 @@ class Spectrum:
     """Frames by `MEL_BANDS`, in natural logarithms of power."""
 
 
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """Hold the calling thread's torch work to that thread, and leave the rest of the process alone.
+
+    The steps are so small that more threads mostly wait for each other, above all on a busy machine.
+    """
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    # That call also sets the count with which new threads start. From another thread it sets only that.
+    restorer = Thread(target=torch.set_num_threads, args=(usual,))
+    restorer.start()
+    restorer.join()
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
+
+
 def spectrum_of(samples: Singles) -> Spectrum:
     """Takes whole frames that are not all silent."""
     levelled = torch.tensor(samples)
@@ -51,6 +72,21 @@ def power_spectra(frames: Tensor) -> Tensor:
     bins = torch.fft.rfft(frames * torch.hann_window(frames.shape[1]), WINDOW)
     power: Tensor = bins.real.square() + bins.imag.square()
     return power
+
+
+def ripple(log_power: Tensor) -> Tensor:
+    """The harmonics of each frame, without the envelope that they lie on."""
+    return log_power - local_mean(log_power, 13)
+
+
+def local_mean(rows: Tensor, width: int) -> Tensor:
+    padded = torch.nn.functional.pad(rows, (width // 2, width // 2), mode="replicate")
+    return torch.nn.functional.avg_pool1d(padded, width, stride=1)
+
+
+def least_around(values: Tensor, frames: int) -> Tensor:
+    """The least of each column of `values` over this odd number of frames around each."""
+    return -torch.nn.functional.max_pool1d(-values.T, frames, stride=1, padding=frames // 2).T
 
 
 def band(low_hz: float, high_hz: float) -> slice:

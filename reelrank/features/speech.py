@@ -1,17 +1,17 @@
 """Where someone speaks, by silero-vad, and how the voice sounds there."""
 
 from functools import cache
+from importlib.metadata import distribution
 from typing import Any
 
 import numpy as np
 import torch
-from silero_vad import load_silero_vad
 from torch import Tensor, nn
 
 from reelrank.features.phrases import SPOKEN
 from reelrank.features.pitch import VOICED_FIT, track_pitch
 from reelrank.features.sound_frames import HOP, Singles
-from reelrank.features.spectrum import FLOOR, Spectrum, band
+from reelrank.features.spectrum import FLOOR, Spectrum, band, least_around
 
 CONTEXT = 64
 """Samples of the frame before that silero-vad takes with each frame."""
@@ -42,13 +42,18 @@ def speech_probability(samples: Tensor) -> Singles:
 
 def _effort_db(power: Tensor) -> Singles:
     """A raised voice moves its energy from the lowest harmonics to the upper ones."""
-    upper, lower = (power[:, bins].sum(1) + FLOOR for bins in (band(500, 4000), band(60, 500)))
+    upper, lower = (power[:, bins].sum(1) + FLOOR for bins in (band(2000, 4000), band(60, 500)))
+    # A crowd is bright too. Its part is a little more than the least that is heard between syllables.
+    behind = 1.5 * least_around(upper[:, None], 15)[:, 0]
+    upper = torch.maximum(upper - behind, 0.05 * upper)
     return (10 * (upper / lower).log10()).numpy()
 
 
 @cache
 def _silero() -> tuple[Any, nn.LSTM]:
-    layers = load_silero_vad()._model
+    # Importing the package would set torch to one thread for the whole process.
+    path = distribution("silero-vad").locate_file("silero_vad/data/silero_vad.jit")
+    layers = torch.jit.load(str(path)).eval()._model
     for weights in layers.parameters():
         weights.requires_grad_(False)
     cell = layers.decoder.rnn.state_dict()

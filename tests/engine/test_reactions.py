@@ -25,7 +25,9 @@ def heard(cheers=(), talk=()):
         frames = frames_of(Span(start_s, end_s))
         speech[frames], pitch_hz[frames], effort_db[frames] = 1, pitch, effort
     energy = crowd + 0.03**2 * speech + 1e-6
-    return Soundscape(energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db, 0 * energy)
+    return Soundscape(
+        energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db, 0 * energy, 0 * energy
+    )
 
 
 def react(soundscape, rallies=RALLIES, **options):
@@ -164,20 +166,70 @@ def test_a_video_that_is_all_break_has_no_sound_features():
     assert unmeasured(found) == [[True] * 4] * 3
 
 
+SOLD = ([(20, 24, 0.1), (25, 29, 0.1)], [*CALM_TALK, (21, 24, 200, -5), (24.5, 30, 200, -5)])
+"""A reaction until 24 s, and then an advert's canned cheer and excited voice."""
+
+
+def changed(soundscape, name, value, *spans):
+    for span in spans:
+        getattr(soundscape, name)[frames_of(span)] = value
+    return soundscape
+
+
+@pytest.mark.parametrize("energy", [0, 1e-9])
+def test_a_reaction_ends_where_the_venue_s_sound_drops_out(energy):
+    first, *_ = react(changed(heard(*SOLD), "energy", energy, Span(24, 24.5)))
+    assert (first.cd, first.esd, first.end_s) == pytest.approx((4, 3, 24), abs=0.2)
+
+
+def test_a_fault_in_the_stream_does_not_end_a_cheer():
+    first, *_ = react(changed(heard([(20, 28, 0.1)]), "energy", 0, Span(23, 23.2)))
+    assert first.end_s == pytest.approx(28, abs=0.1)
+
+
+def test_a_reaction_ends_where_music_takes_over():
+    first, *_ = react(changed(heard(*SOLD), "sustain", 0.4, Span(24.5, 45)))
+    assert (first.cd, first.esd, first.end_s) == pytest.approx((4, 3, 24), abs=0.6)
+
+
+@pytest.mark.parametrize("music", [Span(21, 45), Span(0, DURATION_S), Span(24.5, 26)])
+def test_music_that_is_cheered_through_or_always_there_or_brief_ends_nothing(music):
+    assert react(changed(heard(*SOLD), "sustain", 0.4, music)) == react(heard(*SOLD))
+
+
+def test_music_after_most_points_is_the_hall_s():
+    rallies = [Span(start_s, start_s + 4) for start_s in range(0, 120, 20)]
+    cheers = [(rally.end_s, rally.end_s + 2, 0.1) for rally in rallies]
+    talk = [(r.end_s + s, r.end_s + s + 4, pitch, -9) for r in rallies for s, pitch in ((2, 200), (9, 120))]
+    jingles = [Span(rally.end_s + 2, rally.end_s + 15) for rally in rallies]
+    with_music = changed(heard(cheers, talk), "sustain", 0.4, *jingles)
+    assert react(with_music, rallies) == react(heard(cheers, talk), rallies)
+
+
+def test_a_commentator_who_says_little_keeps_his_own_calm():
+    talk = [(30, 37.5, 110, -14), (38, 49, 200, -13), (60, 88, 200, -13), (21, 25, 170, -4)]
+    first, *_ = react(heard([(20, 24, 0.1)], talk))
+    assert first.esd == pytest.approx(4, abs=0.1)
+
+
 times_s = st.lists(st.floats(0, DURATION_S), min_size=2, max_size=12, unique=True).map(sorted)
 
 
-@given(rally_s=times_s, cheer_s=times_s, shout_s=times_s)
-def test_a_reaction_stays_between_its_rally_and_the_next(rally_s, cheer_s, shout_s):
+@given(rally_s=times_s, cheer_s=times_s, shout_s=times_s, break_s=times_s, music_s=times_s)
+def test_a_reaction_stays_before_the_next_rally_and_break(rally_s, cheer_s, shout_s, break_s, music_s):
     def pairs(times_s):
         return list(zip(times_s[::2], times_s[1::2], strict=False))
 
     rallies = [Span(*pair) for pair in pairs(rally_s)]
     talk = [*CALM_TALK, *((*pair, 240, -3) for pair in pairs(shout_s))]
-    found = react(heard([(*pair, 0.1) for pair in pairs(cheer_s)], talk), rallies)
+    soundscape = heard([(*pair, 0.1) for pair in pairs(cheer_s)], talk)
+    changed(soundscape, "sustain", 0.4, *(Span(*pair) for pair in pairs(music_s)))
+    breaks = [Span(*pair) for pair in pairs(break_s)]
+    found = react(soundscape, rallies, breaks=breaks)
     limits_s = [*(rally.start_s for rally in rallies[1:]), DURATION_S]
     for rally, reaction, limit_s in zip(rallies, found, limits_s, strict=True):
         assert rally.end_s <= reaction.end_s <= limit_s
+        assert not any(rally.end_s < pause.start_s < reaction.end_s for pause in breaks)
         assert not reaction.cd > reaction.end_s - rally.start_s + 0.1
         assert not reaction.esd > reaction.end_s - rally.start_s + 0.1
         assert not reaction.apes <= 0

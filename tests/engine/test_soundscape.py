@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 
 import numpy as np
@@ -11,12 +12,14 @@ from hypothesis import strategies as st
 from silero_vad import load_silero_vad
 
 from benchmarks import sound_synthesis as synth
+from reelrank.features.adverts import MUSIC
 from reelrank.features.audio import listen, warm_up
 from reelrank.features.pitch import track_pitch
 from reelrank.features.sound_frames import FRAME_S, HOP, STRETCH_FRAMES
-from reelrank.features.spectrum import spectrum_of
+from reelrank.features.spectrum import on_one_thread, spectrum_of
 from reelrank.features.speech import speech_probability
 from reelrank.media.sound import RATE_HZ
+from reelrank.records import Span
 
 SOUND_S = synth.LENGTH / RATE_HZ
 
@@ -50,6 +53,24 @@ def test_wind_music_hits_and_traffic_are_not_cheers(make):
 def test_a_steady_din_is_not_a_cheer_even_before_a_silent_end_card():
     din = np.tile(0.05 * in_a_hall(synth.roar), 4)
     assert listen([din, np.zeros(5 * RATE_HZ, np.float32)]).cheers == ()
+
+
+def test_what_lies_at_the_bottom_of_the_scale_is_no_cheer():
+    assert listen([track_with(in_a_hall(synth.applause)) * 10 ** (-52 / 20)]).cheers == ()
+
+
+def test_a_quiet_studio_does_not_turn_the_din_beside_it_into_a_cheer():
+    soundscape = listen([quiet(10), np.tile(0.05 * in_a_hall(synth.roar), 4)])
+    assert soundscape.cheers
+    assert soundscape.cheers_apart_from([Span(0, 10.5)]) == ()
+
+
+def test_held_notes_are_sustained_and_wind_and_play_are_not():
+    rng = np.random.default_rng(11)
+    chords, wind, play = (
+        listen([0.05 * make(rng)]).sustain.mean() for make in (synth.chords, synth.noise, synth.play)
+    )
+    assert chords > MUSIC > max(wind, play)
 
 
 def test_a_cheer_across_the_seam_of_two_stretches_is_one_cheer():
@@ -97,6 +118,23 @@ def test_silence_loads_no_heavy_library():
         "assert not {'torch', 'librosa'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_listening_leaves_torch_its_threads():
+    program = (
+        "import torch; torch.set_num_threads(3); from reelrank.features.audio import warm_up; warm_up();"
+        "assert torch.get_num_threads() == 3"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_other_threads_keep_their_count_while_one_listens():
+    usual = torch.get_num_threads()
+    torch.set_num_threads(3)
+    with on_one_thread(), ThreadPoolExecutor(1) as other:
+        counts = torch.get_num_threads(), other.submit(torch.get_num_threads).result()
+    torch.set_num_threads(usual)
+    assert counts == (1, 3)
 
 
 def test_warming_up_needs_no_input():
