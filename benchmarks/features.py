@@ -1,4 +1,4 @@
-"""The sound features against public data, on clips, speakers and sentences held out from tuning."""
+"""The features against public data, on clips, speakers and sentences held out from tuning."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -9,56 +9,35 @@ from numpy.random import Generator
 from scipy.stats import spearmanr
 
 from benchmarks.report import Row, data_folder, finish, options
-from benchmarks.sound_data import is_cheer, read_sound, sound_clips, table
+from benchmarks.sound_adverts import advert_rows
+from benchmarks.sound_cheers import cheer_rows, footage_row
+from benchmarks.sound_data import (
+    HELD_OUT_SPEAKERS,
+    Clips,
+    at_level,
+    held_out_utterances,
+    is_cheer,
+    read_sound,
+    sound_clips,
+    table,
+)
+from benchmarks.stability import stability_rows
 from reelrank.features.audio import listen, reactions, warm_up
 from reelrank.features.excitement import calm_voices, is_excited
 from reelrank.features.pitch import track_pitch
-from reelrank.features.sound_frames import FRAME_S, HOP, Singles, flags_within, frames_of
+from reelrank.features.sound_frames import FRAME_S, HOP, Singles
 from reelrank.features.spectrum import spectrum_of
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Span
 
-HELD_OUT_SPEAKERS = ("08", "10", "12", "14", "16")
 MAN_AND_WOMAN = (("10", "08"), ("12", "14"), ("10", "16"))
+TWO_ALIKE = (("10", "12"), ("08", "14"), ("14", "16"))
 REFERENCE_PITCH_STEP_S = 0.015
-Clips = Sequence[tuple[dict[str, str], Singles]]
-
-
-def at_level(sound: Singles, rms: float) -> Singles:
-    return sound * np.float32(rms / sound.std())
 
 
 def with_crowd(rng: Generator, speech: Singles, cheers: Sequence[Singles]) -> Singles:
     crowd = np.resize(cheers[int(rng.integers(len(cheers)))], len(speech))
     return speech + at_level(crowd, float(speech.std()) * 10 ** (-10 / 20))
-
-
-def cheer_rows(rng: Generator, clips: Clips) -> Iterator[Row]:
-    """Each clip is played between two seconds of quiet, and judged second by second."""
-    truth, heard = [], []
-    for clip, sound in clips:
-        track = np.pad(at_level(sound, 0.05), 2 * RATE_HZ)
-        soundscape = listen([track + 0.0005 * rng.standard_normal(len(track), np.float32)])
-        cheering = flags_within(soundscape.cheers, len(soundscape.energy))
-        for second in range(2, 2 + len(sound) // RATE_HZ):
-            truth.append(is_cheer(clip))
-            heard.append(cheering[frames_of(Span(second, second + 1))].mean() > 0.5)
-    right = np.logical_and(truth, heard).sum()
-    f1 = 2 * right / (sum(truth) + sum(heard))
-    counts = f"{right} of {sum(truth)} s found, {sum(heard) - right} false in {len(truth) - sum(truth)} s"
-    yield Row("Cheer or applause, F1 per second", f"{f1:.3f} ({counts})", "0.90", f1 >= 0.9)
-
-
-def behind_talk_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Iterator[Row]:
-    talk = np.concatenate([at_level(sound, 0.05) for clip, sound in clips if clip["class"] == "speech"])
-    found_s = 0.0
-    for cheer in cheers:
-        track = np.pad(at_level(cheer, 0.05 * 10 ** (-4 / 20)), 6 * RATE_HZ)
-        track += talk.take(rng.integers(len(talk)) + np.arange(len(track)), mode="wrap")
-        soundscape = listen([track])
-        cheering = flags_within(soundscape.cheers, len(soundscape.energy))
-        found_s += cheering[frames_of(Span(6, 6 + len(cheer) / RATE_HZ))].sum() * FRAME_S
-    yield Row("  share found 4 dB under unbroken speech", f"{found_s * RATE_HZ / sum(map(len, cheers)):.2f}")
 
 
 def judged_rightly(utterances: Clips) -> list[bool]:
@@ -76,13 +55,9 @@ def judged_rightly(utterances: Clips) -> list[bool]:
     ]
 
 
-def excitement_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterator[Row]:
-    rows = [row for row in table(data / "emodb/labels.tsv") if row["arousal"] != "none"]
-    utterances = [
-        (row, with_crowd(rng, at_level(read_sound(data / "emodb" / row["file"]), 0.05), cheers))
-        for row in (rows[i] for i in rng.permutation(len(rows)))
-        if row["speaker"] in HELD_OUT_SPEAKERS
-    ]
+def excitement_rows(rng: Generator, speech: Clips, cheers: Sequence[Singles]) -> Iterator[Row]:
+    shuffled = (speech[index] for index in rng.permutation(len(speech)))
+    utterances = [(row, with_crowd(rng, at_level(sound, 0.05), cheers)) for row, sound in shuffled]
 
     def accuracy(booths: Sequence[Sequence[str]]) -> tuple[float, str]:
         right = np.concatenate(
@@ -93,6 +68,7 @@ def excitement_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> It
     alone, figure = accuracy([[speaker] for speaker in HELD_OUT_SPEAKERS])
     yield Row("Excited or calm, crowd 10 dB below, accuracy", figure, "0.90", alone >= 0.9)
     yield Row("  a man and a woman in turn", accuracy(MAN_AND_WOMAN)[1])
+    yield Row("  two men or two women in turn", accuracy(TWO_ALIKE)[1])
 
 
 def pitch_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterator[Row]:
@@ -110,7 +86,7 @@ def pitch_rows(rng: Generator, data: Path, cheers: Sequence[Singles]) -> Iterato
             gross += list(np.abs(pitch_hz[frames] / true_hz[voiced] - 1) > 0.2)
             inner += list(np.isin(voiced - 1, voiced) & np.isin(voiced + 1, voiced))
         share = float(np.mean(gross))
-        figure = f"{share:.1%} ({len(gross)} frames)"
+        figure = f"{share:.2%} ({len(gross)} frames)"
         yield Row(f"Pitch off by over 20%, {condition}", figure, f"under {target:.0%}", share < target)
         yield Row(
             "  less the first and last frame of each voiced run", f"{np.array(gross)[inner].mean():.1%}"
@@ -139,21 +115,12 @@ def match_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Itera
         true_s.append(add(long_cheers, rally.end_s, rng.uniform(2, 7), rms) if rms else 0)
         add(talk, rally.end_s + 3, 10, 0.04)
 
-    def measured(gain: float) -> Singles:
-        found = reactions(listen([track * np.float32(gain)]), rallies, count * point_s)
-        return np.array([(r.ace, r.apes, r.cd, r.esd) for r in found]).T
-
     started_s = time.process_time()
-    features = measured(1)
+    found = reactions(listen([track]), rallies, count * point_s)
     cost_ms = 1000 * (time.process_time() - started_s) / (count * point_s)
-    yield Row(
-        "Joined sound track, rank correlation of ACE with truth", f"{spearmanr(features[0], true_rms)[0]:.3f}"
-    )
-    yield Row("  of CD with truth", f"{spearmanr(features[2], true_s)[0]:.3f}")
-    steady = min(
-        spearmanr(loud, quiet)[0] for loud, quiet in zip(features, measured(10 ** (-12 / 20)), strict=True)
-    )
-    yield Row("  least of the four after 12 dB less gain", f"{steady:.3f}", "0.95", steady >= 0.95)
+    ace, cd = spearmanr([r.ace for r in found], true_rms)[0], spearmanr([r.cd for r in found], true_s)[0]
+    yield Row("Joined sound track, rank correlation of ACE with truth", f"{ace:.3f}")
+    yield Row("  of CD with truth", f"{cd:.3f}")
     yield Row("  processor time per second of sound", f"{cost_ms:.1f} ms")
 
 
@@ -161,19 +128,22 @@ def sound_rows(data: Path, seed: int) -> list[Row]:
     rng = np.random.default_rng(seed)
     clips = [(clip, read_sound(data / "sounds" / clip["file"])) for clip in sound_clips(data)["test"]]
     cheers = [sound for clip, sound in clips if is_cheer(clip)]
+    speech = held_out_utterances(data)
     warm_up()
     return [
         *cheer_rows(rng, clips),
-        *behind_talk_rows(rng, clips, cheers),
-        *excitement_rows(rng, data, cheers),
+        footage_row(data),
+        *excitement_rows(rng, speech, cheers),
         *pitch_rows(rng, data, cheers),
         *match_rows(rng, clips, cheers),
+        *advert_rows(rng, clips, speech),
     ]
 
 
 def main() -> None:
     args = options(__doc__).parse_args()
-    finish(sound_rows(data_folder(args), args.seed))
+    data = data_folder(args)
+    finish([*sound_rows(data, args.seed), *stability_rows(data, args.seed)])
 
 
 if __name__ == "__main__":

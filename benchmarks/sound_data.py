@@ -2,13 +2,20 @@
 
 import csv
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import av
 import numpy as np
 
 from reelrank.features.sound_frames import Singles
 from reelrank.media.sound import RATE_HZ
+
+Clips: TypeAlias = Sequence[tuple[dict[str, str], Singles]]
+"""Each sound with its row of the data set's table."""
+
+HELD_OUT_SPEAKERS = ("08", "10", "12", "14", "16")
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -21,6 +28,17 @@ def read_sound(path: Path) -> Singles:
         resampler = av.AudioResampler("flt", "mono", RATE_HZ)
         frames = [part for frame in [*container.decode(audio=0), None] for part in resampler.resample(frame)]
     return np.concatenate([frame.to_ndarray()[0] for frame in frames]).astype(np.float32)
+
+
+def at_level(sound: Singles, rms: float) -> Singles:
+    return sound * np.float32(rms / sound.std())
+
+
+def held_out_utterances(data: Path) -> Clips:
+    """Emo-DB's calm and excited speech, by the speakers on whom nothing is tuned."""
+    rows = table(data / "emodb/labels.tsv")
+    kept = [row for row in rows if row["arousal"] != "none" and row["speaker"] in HELD_OUT_SPEAKERS]
+    return [(row, read_sound(data / "emodb" / row["file"])) for row in kept]
 
 
 def is_cheer(clip: dict[str, str]) -> bool:
