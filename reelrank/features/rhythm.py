@@ -23,6 +23,9 @@ _GAPS_S = TICK_S * np.arange(36, 2, -1)
 _SERVE_S, _LAST_SHOT_S = 1.2, 1.2
 """A rally's span opens up to so long before its first stroke, and closes up to so long after its last."""
 
+_FLIGHT_S = 0.7
+"""The ball is seldom dead sooner after the last stroke, so a sound this late is rather its bounce."""
+
 _DEAD_TIME_S = 0.65
 """Each further stretch of this length, at either end, is e times rarer."""
 
@@ -64,6 +67,7 @@ def _fit(odds: Floats) -> tuple[Floats, Floats]:
     """For each tempo, the log evidence and the chance of a stroke at each tick."""
     times_s = TICK_S * (0.5 + np.arange(len(odds)))
     first, last = (-(times_s - edge_s).clip(min=0) / _DEAD_TIME_S for edge_s in (_SERVE_S, _LAST_SHOT_S))
+    last -= 1.5 * (1 - times_s / _FLIGHT_S).clip(min=0)
     forward, backward, blind = _log_forward(
         np.stack([odds, odds[::-1], np.ones_like(odds)], axis=1), np.stack([first, last, first], axis=1)
     )

@@ -14,7 +14,7 @@ from scipy.ndimage import gaussian_filter1d
 from reelrank.features.tracks import Track
 from reelrank.records import Floats, Span
 
-Number = TypeVar("Number", np.float64, np.complex128)
+Series = TypeVar("Series", bound=NDArray[np.inexact])
 
 TICK_S = 0.1
 
@@ -63,8 +63,9 @@ def find_sides(tracks: Sequence[Track], span: Span) -> list[Side]:
     ]
 
 
-def smooth(values: NDArray[Number], width_s: float) -> NDArray[Number]:
-    return np.asarray(gaussian_filter1d(values, width_s / TICK_S, mode="nearest"))
+def smooth(values: Series, width_s: float) -> Series:
+    smoothed: Series = gaussian_filter1d(values, width_s / TICK_S, mode="nearest")
+    return smoothed
 
 
 def _merged(seen: Sequence[tuple[Track, slice]], busy: Floats, times_s: Floats) -> Side:

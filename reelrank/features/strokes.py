@@ -18,8 +18,8 @@ _UNHEARD, _UNHEARD_IN_NOISE = 0.05, 0.5
 """The share of strokes that leave no hit: in quiet, and under speech or cheering."""
 
 _UNSEEN = 0.15
-_HIT_ODDS = 20.0
-_FEWEST_HITS_HZ, _PLENTY_OF_HITS_HZ = 0.1, 0.3
+_HIT_ODDS, _HIT_ODDS_IN_NOISE = 20.0, 5.0
+_FEWEST_HITS_HZ, _PLENTY_OF_HITS_HZ = 0.2, 0.4
 """Between these, the microphone is far from the court, and silence says less."""
 
 _LAGS = (0, 2, 4)
@@ -49,14 +49,17 @@ class _Rally:
 
     def heard_odds(self, noisy: Sequence[Span], nearness: float) -> Floats:
         times_s = ticks_s(self.span)
-        unheard = np.full(len(times_s), _UNHEARD)
+        in_noise = np.zeros(len(times_s), bool)
         for span in noisy:
             if span.start_s < self.span.end_s and span.end_s > self.span.start_s:
-                unheard[(times_s >= span.start_s) & (times_s <= span.end_s)] = _UNHEARD_IN_NOISE
-        audible = nearness * (1 - unheard)
+                in_noise |= (times_s >= span.start_s) & (times_s <= span.end_s)
+        audible = nearness * (1 - np.where(in_noise, _UNHEARD_IN_NOISE, _UNHEARD))
+        ticks = self.hit_ticks
+        # Where all is quiet a stroke is plain to hear, so a doubtful sound is rather a bounce.
+        strengths = self.hits.strengths ** np.where(in_noise[ticks], 1, 2)
+        gains = np.where(in_noise[ticks], _HIT_ODDS_IN_NOISE, _HIT_ODDS) * strengths / (1.15 - strengths)
         odds = 1 - audible
-        ticks, strengths = self.hit_ticks, self.hits.strengths
-        odds[ticks] += audible[ticks] * _HIT_ODDS * strengths / (1.15 - strengths)
+        odds[ticks] += audible[ticks] * gains
         return np.c_[odds, odds]
 
     def strokes_s(self, chances: Floats) -> tuple[float, ...]:
@@ -77,7 +80,7 @@ class _Rally:
 def find_strokes(
     played: Sequence[tuple[Span, Sequence[Track]]], hits: Hits, noisy: Sequence[Span], duration_s: float
 ) -> list[tuple[float, ...]]:
-    """The strokes of each rally of one video. None where nobody was seen and nothing was heard.
+    """The strokes of each rally of one video. Empty where nobody was seen and nothing was heard.
 
     `played` gives each rally with the tracks of its shot, and `noisy` the speech and the cheering.
     """
@@ -92,8 +95,9 @@ def find_strokes(
         heard = [rally.heard_odds(noisy, min(rate_hz / _PLENTY_OF_HITS_HZ, 1)) for rally in rallies]
         fused, agreement = _fuse(heard, seen)
         # A picture with a rhythm of its own tells against hits that do not share it.
-        log_odds = agreement - max(rhythm.log_evidence, 0) + _gathering(hits, rallies, play_s / duration_s)
-        if log_odds + _LOG_ODDS_OF_OWN_SOUND > 0:
+        agreement -= max(rhythm.log_evidence, 0)
+        gathering = _gathering(hits, rallies, play_s / duration_s)
+        if _LOG_ODDS_OF_OWN_SOUND + agreement + gathering + _evenness(heard) > 0:
             return list(map(_Rally.strokes_s, rallies, fused.chances))
     return list(map(_Rally.strokes_s, (replace(rally, hits=NO_HITS) for rally in rallies), rhythm.chances))
 
@@ -115,3 +119,9 @@ def _gathering(hits: Hits, rallies: Sequence[_Rally], play_share: float) -> floa
     """The log evidence that hits come twice as often in the rallies as between them, and not as often."""
     inside = sum(len(rally.hits.clear_s) for rally in rallies)
     return float(inside * np.log(2) - len(hits.clear_s) * np.log1p(play_share))
+
+
+def _evenness(heard: Sequence[Floats]) -> float:
+    """The log evidence that hits follow each other as strokes do, and not at random."""
+    # The root allows for bounces and missed hits, which the sharp odds would punish too hard.
+    return fit_rhythm([root / root.mean() for root in map(np.sqrt, heard)]).log_evidence

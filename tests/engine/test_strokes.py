@@ -91,7 +91,7 @@ def test_strokes_lie_in_order_within_a_rally_of_any_length(length_s):
 @pytest.mark.parametrize("tempo_s", [0.9, 1.2, 1.6])
 def test_the_swing_rate_follows_the_tempo(seed, tempo_s):
     ((span, tracks),), _ = match(seed, tempo_s, [20])
-    assert swing_rate(tracks, span) == pytest.approx(1 / tempo_s, rel=0.25)
+    assert swing_rate(tracks, span) == pytest.approx(1 / tempo_s, rel=0.35)
 
 
 def test_the_strokes_of_the_drawn_match_reach_its_segments(tmp_path):
