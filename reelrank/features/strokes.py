@@ -97,7 +97,7 @@ def find_strokes(
         # A picture with a rhythm of its own tells against hits that do not share it.
         agreement -= max(rhythm.log_evidence, 0)
         gathering = _gathering(hits, rallies, play_s / duration_s)
-        if _LOG_ODDS_OF_OWN_SOUND + agreement + gathering + _evenness(heard) > 0:
+        if _LOG_ODDS_OF_OWN_SOUND + agreement + gathering > _disorder(heard):
             return list(map(_Rally.strokes_s, rallies, fused.chances))
     return list(map(_Rally.strokes_s, (replace(rally, hits=NO_HITS) for rally in rallies), rhythm.chances))
 
@@ -121,7 +121,7 @@ def _gathering(hits: Hits, rallies: Sequence[_Rally], play_share: float) -> floa
     return float(inside * np.log(2) - len(hits.clear_s) * np.log1p(play_share))
 
 
-def _evenness(heard: Sequence[Floats]) -> float:
-    """The log evidence that hits follow each other as strokes do, and not at random."""
+def _disorder(heard: Sequence[Floats]) -> float:
+    """The log evidence that hits fall at random. Order proves nothing: the next court has it too."""
     # The root allows for bounces and missed hits, which the sharp odds would punish too hard.
-    return fit_rhythm([root / root.mean() for root in map(np.sqrt, heard)]).log_evidence
+    return max(-fit_rhythm([root / root.mean() for root in map(np.sqrt, heard)]).log_evidence, 0)
