@@ -26,6 +26,7 @@ GONE = 4404
 
 class LivePageConsumer(AsyncJsonWebsocketConsumer):
     _sender: asyncio.Task[None] | None = None
+    _last_batch = ""
 
     async def connect(self) -> None:
         try:
@@ -48,7 +49,9 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         return None
 
     async def changed(self, event: dict[str, Any]) -> None:
-        self._stale.set()
+        if event["batch"] != self._last_batch:
+            self._last_batch = event["batch"]
+            self._stale.set()
 
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         """Pages only listen. What users enter goes over HTTP, which works where a proxy blocks sockets."""

@@ -7,7 +7,7 @@ for its own user, so a push can neither show anyone what they may not see nor ar
 import asyncio
 import logging
 from datetime import timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
@@ -70,5 +70,7 @@ def _events_after(last_id: int) -> dict[int, str]:
 async def _send(topics: set[str]) -> None:
     layer = get_channel_layer()
     assert layer is not None
+    # A page may follow several of these topics, and tells by the batch that one drawing will do.
+    message = {"type": "changed", "batch": uuid4().hex}
     for topic in topics:
-        await layer.group_send(topic, {"type": "changed"})
+        await layer.group_send(topic, message)

@@ -5,7 +5,7 @@ class FeedbackConfig(AppConfig):
     name = "feedback"
 
     def ready(self) -> None:
-        from feedback.log import tell_viewers
+        from feedback.log import learners_topics
         from library.edits import rallies_changed
 
-        rallies_changed.connect(tell_viewers)
+        rallies_changed.connect(learners_topics)

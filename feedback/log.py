@@ -18,10 +18,10 @@ def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
         push.notify(push.user_topic(user.pk))
 
 
-def tell_viewers(video_id: UUID, **signal: Any) -> None:
+def learners_topics(video_id: UUID, **signal: Any) -> list[str]:
     """Whoever learned from this video now has another taste, on their other matches too."""
     rounds = Entry.objects.filter(video=video_id, kind=Entry.Kind.ROUND).order_by()
-    push.notify(*map(push.user_topic, rounds.values_list("user", flat=True).distinct()))
+    return list(map(push.user_topic, rounds.values_list("user", flat=True).distinct()))
 
 
 def last_reset_id(user_id: int) -> int:

@@ -10,10 +10,13 @@ from django.dispatch import Signal
 from accounts import push
 from accounts.models import User
 from library.models import Analysis, Edit, Video
-from library.stretches import Stretch, holders, left_out
+from library.stretches import Stretch, left_out
 
 rallies_changed = Signal()
-"""Sent with `video_id` after the commit of a new analysis, or of an edit that changes one."""
+"""Sent with `video_id` after the commit of a new analysis, or of an edit that changes one.
+
+A receiver returns the topics that this bears on, and all are pushed together.
+"""
 
 
 def standing(analysis: Analysis) -> list[Edit]:
@@ -29,7 +32,8 @@ def append(user: User, client_id: UUID, video: Video, **columns: Any) -> None:
     analysis = Analysis.objects.get(video=video)
     if (stretches := _stretches(analysis)) != analysis.stretches:
         _save(analysis, stretches, update_fields=["left_out", "revision", "count"])
-    push.notify(push.video_topic(video.id))
+    else:
+        push.notify(push.video_topic(video.id))  # its page offers to undo the latest edit
 
 
 @transaction.atomic
@@ -50,7 +54,11 @@ def _stretches(analysis: Analysis) -> list[Stretch]:
 
 def _save(analysis: Analysis, stretches: list[Stretch], update_fields: list[str] | None = None) -> None:
     analysis.left_out, analysis.revision = stretches, uuid.uuid4()
-    analysis.count = int((holders(analysis.spans_s, stretches) < 0).sum())
+    analysis.count = len(analysis.kept)
     analysis.save(update_fields=update_fields)
-    push.notify(push.LIBRARY, push.TRAINING)
-    transaction.on_commit(lambda: rallies_changed.send(Analysis, video_id=analysis.video_id), robust=True)
+    transaction.on_commit(lambda: _announce(analysis.video_id), robust=True)
+
+
+def _announce(video_id: UUID) -> None:
+    others = [topic for _, topics in rallies_changed.send(Analysis, video_id=video_id) for topic in topics]
+    push.notify(push.video_topic(video_id), push.LIBRARY, push.TRAINING, *others)

@@ -1,5 +1,5 @@
 import uuid
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -143,8 +143,8 @@ class Analysis(models.Model):
 
     @cached_property
     def rallies(self) -> list[dict[str, Any]]:
-        """Every segment, as pages show and play it."""
-        return as_edited(self.segments, self.stretches)
+        """Every segment, as pages show and play it. Shared between requests, so never changed."""
+        return _rallies(self.revision, self)
 
     @cached_property
     def kept(self) -> list[int]:
@@ -154,7 +154,7 @@ class Analysis(models.Model):
     @cached_property
     def spans_s(self) -> Floats:
         """Of every row."""
-        return np.array([segment["span"] for segment in self.segments], float).reshape(-1, 2)
+        return np.array([rally["span"] for rally in self.rallies], float).reshape(-1, 2)
 
     @cached_property
     def measures(self) -> Measures:
@@ -165,6 +165,12 @@ class Analysis(models.Model):
             return np.array(rows, float).reshape(-1, len(names))
 
         return Measures(table("features", FEATURES), table("extras", EXTRAS))
+
+
+@lru_cache(maxsize=16)
+def _rallies(revision: uuid.UUID, analysis: Analysis) -> list[dict[str, Any]]:
+    """Each click on an open match would otherwise load and parse its segments twice."""
+    return as_edited(analysis.segments, analysis.stretches)
 
 
 class Upload(models.Model):

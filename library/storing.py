@@ -1,12 +1,11 @@
 """From what the engine returns to an analysis row and its files."""
 
-import math
-from collections.abc import Iterable
 from typing import Any
 
 from library import observations
 from library.models import Analysis, Video
 from reelrank import records
+from reelrank.models.measures import named
 from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Floats, Segment, Span
 
 
@@ -42,14 +41,10 @@ def _stored(segment: Segment, features: Floats) -> dict[str, Any]:
         "span": _pair(segment),
         "playback": _pair(segment.playback),
         "replays": [_pair(replay) for replay in segment.replays],
-        "features": _named(FEATURES, features.tolist()),
-        "extras": _named(EXTRAS, segment.extras),
+        "features": named(FEATURES, features.tolist()),
+        "extras": named(EXTRAS, segment.extras),
     }
 
 
 def _pair(span: Span) -> list[float]:
     return [round(float(span.start_s), 3), round(float(span.end_s), 3)]
-
-
-def _named(names: Iterable[str], values: Iterable[float]) -> dict[str, float | None]:
-    return {name: None if math.isnan(v) else float(v) for name, v in zip(names, values, strict=True)}

@@ -13,7 +13,7 @@ from reelrank.spans import covering_row
 
 def scores_by_rater(analysis: Analysis, labels: Iterable[Label]) -> dict[int, Floats]:
     """Each rater's latest score for each rally that is kept, NaN where they gave none."""
-    scores: dict[int, Floats] = defaultdict(lambda: np.full(len(analysis.segments), np.nan))
+    scores: dict[int, Floats] = defaultdict(lambda: np.full(len(analysis.rallies), np.nan))
     for label in labels:
         if (row := covering_row(analysis.spans_s, label.start_s, label.end_s)) is not None:
             scores[label.user_id][row] = np.nan if label.score is None else label.score

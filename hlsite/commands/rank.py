@@ -1,9 +1,7 @@
 """`reelrank rank`: one video to a table or to JSON, with no server and no database."""
 
 import json
-import math
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ import click
 import numpy as np
 
 import reelrank
+from reelrank.models.measures import named
 from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Mode, Span
 from reelrank.timecode import timecode
 
@@ -64,9 +63,9 @@ def _report(analysis: Analysis) -> dict[str, Any]:
             {
                 **_span(segment),
                 "score": round(scores[row], 4),
-                "subspaces": _named(SUBSPACES, assessment.subspaces[row]),
-                "features": _named(FEATURES, analysis.features[row]),
-                "extras": _named(EXTRAS, segment.extras),
+                "subspaces": named(SUBSPACES, assessment.subspaces[row]),
+                "features": named(FEATURES, analysis.features[row]),
+                "extras": named(EXTRAS, segment.extras),
                 "replays": [_span(replay) for replay in segment.replays],
                 "playback": _span(segment.playback),
             }
@@ -84,15 +83,6 @@ def _report(analysis: Analysis) -> dict[str, Any]:
 
 def _span(span: Span) -> dict[str, float]:
     return {"start_s": round(span.start_s, 3), "end_s": round(span.end_s, 3)}
-
-
-def _named(names: Iterable[str], values: Iterable[float]) -> dict[str, float | None]:
-    def plain(value: float) -> float | None:
-        if isinstance(value, int):
-            return value
-        return None if math.isnan(value) else float(f"{value:.5g}")
-
-    return dict(zip(names, map(plain, values), strict=True))
 
 
 def _table(report: dict[str, Any]) -> str:

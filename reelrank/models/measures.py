@@ -1,5 +1,7 @@
 """What a ranker is given of a video, checked and laid out as one table."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -32,6 +34,17 @@ def table_of(video: Measured) -> Floats:
     if len(extras) != len(features):
         raise BadInput(f"Features must have a row per segment; got {len(features)} for {len(extras)}.")
     return np.c_[features, extras]
+
+
+def named(names: Iterable[str], values: Iterable[float]) -> dict[str, float | None]:
+    """One row as JSON holds it: None where unmeasured, and no more digits than mean anything."""
+
+    def plain(value: float) -> float | None:
+        if isinstance(value, int):
+            return value
+        return None if math.isnan(value) else float(f"{value:.5g}")
+
+    return dict(zip(names, map(plain, values), strict=True))
 
 
 def numbers(values: object, what: str) -> Floats:

@@ -2,7 +2,7 @@
 
 import { byId, timecode } from "./dom.js";
 import { player } from "./player.js";
-import { stretchAt } from "./stretches.js";
+import { mayEdit, stretchAt } from "./stretches.js";
 
 const seconds = (value) => `${value.toFixed(1)} s`;
 const rate = (value) => `${value.toFixed(2)} / s`;
@@ -37,6 +37,7 @@ function fill(standing) {
   const rally = player.segments[player.row];
   if (!rally) return void (panel.hidden = true);
   const { span, features, extras, replays, left_out } = rally;
+  panel.classList.toggle("editable", mayEdit());
   panel.classList.toggle("is-out", Boolean(left_out));
   byId("now-title").textContent = `${timecode(span[0])} to ${timecode(span[1])}`;
   byId("now-standing").textContent = standing ?? ["Not ranked", stretchAt((span[0] + span[1]) / 2)?.label].filter(Boolean).join(" · ");

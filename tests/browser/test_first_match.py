@@ -27,9 +27,10 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     connected(page)
     match_url, before = page.url, order(page)
     segments = json.loads(page.locator("#segments").text_content())
+    kept = [row for row, segment in enumerate(segments) if "left_out" not in segment]
     scores = [float(text) for text in page.locator(".card .score").all_text_contents()]
     assert scores == sorted(scores, reverse=True)
-    assert page.locator(".timeline .line").get_attribute("d").count("C") > len(segments)
+    assert page.locator(".timeline .line").get_attribute("d").count("C") > len(kept)
     eventually(page, lambda: page.locator(".card img").first.evaluate("image => image.naturalWidth"))
 
     ben, second_tab = second_user(server, page, new_browser), open_tab(ana, match_url)
@@ -73,10 +74,10 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
 
     # 7. The admin scores against the prior and trains, and every open list changes.
     page.get_by_role("link", name="Score rallies").click()
-    for row in range(len(segments)):
-        expect(page.locator("#asking")).to_have_text(f"How exciting is rally {row + 1}?")
+    for number, row in enumerate(kept, 1):
+        expect(page.locator("#asking")).to_have_text(f"How exciting is rally {number}?")
         page.keyboard.press(str(1 + before.index(row) * 8 // 19) if row in before else "0")
-    expect(page.locator("#model")).to_contain_text(f"{len(segments)} rallies are scored")
+    expect(page.locator("#model")).to_contain_text(f"{len(kept)} rallies are scored")
     page.get_by_role("button", name="Train").click()
     for tab in (second_tab, bens_tab):
         expect(tab.locator("#model-name")).to_contain_text("Trained model", timeout=ANALYSIS_MS)

@@ -44,11 +44,11 @@ def test_marks_made_without_a_socket_or_a_server_are_not_lost(server, new_browse
     browser.route_web_socket("**/*", lambda socket: socket.close())  # as a proxy might
     page.reload()
 
-    mark(page, 0).click()
+    mark(page, order(page)[0]).click()
     expect(page.locator("#round")).to_contain_text("1 satisfying")
 
     server.interrupt()
-    mark(page, 1).click()
+    mark(page, order(page)[1]).click()
     expect(page.locator("#offline")).to_be_visible()
     server.start()
     expect(page.locator("#round")).to_contain_text("2 satisfying")
