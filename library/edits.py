@@ -60,5 +60,6 @@ def _save(analysis: Analysis, stretches: list[Stretch], update_fields: list[str]
 
 
 def _announce(video_id: UUID) -> None:
-    others = [topic for _, topics in rallies_changed.send(Analysis, video_id=video_id) for topic in topics]
+    answers: Any = rallies_changed.send(Analysis, video_id=video_id)
+    others = [topic for _, topics in answers for topic in topics]
     push.notify(push.video_topic(video_id), push.LIBRARY, push.TRAINING, *others)
