@@ -15,7 +15,7 @@ from reelrank.records import Floats
 _TEMPOS_S = np.geomspace(0.4, 1.7, 12)
 """The usual time from one stroke to the next: from table tennis to squash."""
 
-_LOG_PRIOR = log_softmax(-0.5 * (np.log(_TEMPOS_S / 1.1) / 0.35) ** 2)
+_LOG_PRIOR = log_softmax(-0.5 * (np.log(_TEMPOS_S / 1.05) / 0.4) ** 2)
 _OWN_TEMPO = 0.1
 """The chance that a rally does not share the tempo of its video, as in a compilation of sports."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import shift
+from scipy.special import expit, logit
 
 from reelrank.features.hits import NO_HITS, Hits
 from reelrank.features.rhythm import Rhythm, fit_rhythm
@@ -14,13 +15,16 @@ from reelrank.features.swings import swing_scores
 from reelrank.features.tracks import Track
 from reelrank.records import Floats, Span
 
-_UNHEARD, _UNHEARD_IN_NOISE = 0.05, 0.5
+_UNHEARD, _UNHEARD_IN_NOISE = 0.12, 0.5
 """The share of strokes that leave no hit: in quiet, and under speech or cheering."""
 
 _UNSEEN = 0.15
-_HIT_ODDS, _HIT_ODDS_IN_NOISE = 20.0, 5.0
+_HIT_ODDS, _HIT_ODDS_IN_NOISE = 20.0, 3.0
 _FEWEST_HITS_HZ, _PLENTY_OF_HITS_HZ = 0.2, 0.4
 """Between these, the microphone is far from the court, and silence says less."""
+
+_SLOWEST_HZ, _SURE_ODDS, _MOST_LIFT = 0.5, 10.0, 30.0
+"""No sport is slower, so this many of the strongest hits in play are surely strokes."""
 
 _LAGS = (0, 2, 4)
 """Ticks by which the sound may trail the swings. Dubbing and distance delay it, and follow-throughs vary."""
@@ -92,7 +96,8 @@ def find_strokes(
     play_s = sum(rally.span.length_s for rally in rallies)
     rate_hz = sum(rally.hits.strengths.sum() for rally in rallies) / play_s
     if rate_hz >= _FEWEST_HITS_HZ:
-        heard = [rally.heard_odds(noisy, min(rate_hz / _PLENTY_OF_HITS_HZ, 1)) for rally in rallies]
+        nearness = min(rate_hz / _PLENTY_OF_HITS_HZ, 1)
+        heard = [rally.heard_odds(noisy, nearness) for rally in _calibrated(rallies, play_s)]
         fused, agreement = _fuse(heard, seen)
         # A picture with a rhythm of its own tells against hits that do not share it.
         agreement -= max(rhythm.log_evidence, 0)
@@ -100,6 +105,14 @@ def find_strokes(
         if _LOG_ODDS_OF_OWN_SOUND + agreement + gathering > _disorder(heard):
             return list(map(_Rally.strokes_s, rallies, fused.chances))
     return list(map(_Rally.strokes_s, (replace(rally, hits=NO_HITS) for rally in rallies), rhythm.chances))
+
+
+def _calibrated(rallies: Sequence[_Rally], play_s: float) -> list[_Rally]:
+    """An echoing hall or a far microphone dulls every hit, so all are raised until the best are sure."""
+    strengths = np.sort(np.concatenate([rally.hits.strengths for rally in rallies]))
+    last_sure = strengths[-max(int(_SLOWEST_HZ * play_s), 1) :][0]
+    lift = np.clip(np.log(_SURE_ODDS) - logit(last_sure), 0, np.log(_MOST_LIFT))
+    return [replace(r, hits=Hits(r.hits.times_s, expit(logit(r.hits.strengths) + lift))) for r in rallies]
 
 
 def _fuse(heard: Sequence[Floats], seen: Sequence[Floats]) -> tuple[Rhythm, float]:

@@ -30,9 +30,10 @@ def counts(strokes):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("tempo_s", [0.45, 0.9, 1.4])
-def test_clear_hits_are_the_strokes_at_any_tempo(seed, tempo_s):
+@pytest.mark.parametrize("strength", [0.95, 0.4])
+def test_hits_are_the_strokes_at_any_tempo_and_in_a_dull_hall(seed, tempo_s, strength):
     played, true = match(seed, tempo_s)
-    found = find_strokes(played, heard(np.concatenate(true)), [], 160)
+    found = find_strokes(played, heard(np.concatenate(true), strength), [], 160)
     assert np.concatenate(found) == pytest.approx(np.concatenate(true))
 
 
