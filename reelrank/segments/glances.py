@@ -1,11 +1,13 @@
 """What a single frame shows: its layout, its ground and its lines."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from reelrank.records import Floats
+from reelrank.records import Floats, Span
 from reelrank.segments.court_lines import find_lines
 
 SAME_VIEW_LEVELS = 9.0
@@ -50,6 +52,11 @@ def layout_distances(glances: NDArray[np.void], others: NDArray[np.void]) -> Flo
     return np.array([match.distance / known.shape[1] for match in matches])
 
 
+def layout_changes(glances: NDArray[np.void]) -> Floats:
+    """From each glance to the next, in levels of colour."""
+    return np.asarray(abs(np.diff(glances["layout"].astype(np.float32), axis=0)).mean(axis=1), np.float64)
+
+
 def same_colour(colours: MatLike, colour: MatLike) -> NDArray[np.bool_]:
     return np.asarray(
         abs(np.subtract(colours, colour, dtype=np.float32)).max(axis=-1) < 1.5 * _SAME_COLOUR_LEVELS
@@ -64,3 +71,17 @@ def dominant_colour(picture: MatLike) -> tuple[NDArray[np.uint8], float]:
     planes = colours.T.astype(np.int16)
     shares = (abs(planes[:, ::11, None] - planes[:, None]).max(axis=0) < _SAME_COLOUR_LEVELS).mean(axis=1)
     return np.asarray(colours[11 * shares.argmax()], np.uint8), float(shares.max())
+
+
+def within(times_s: Floats, spans: Sequence[Span]) -> NDArray[np.bool_]:
+    """Which of these times lie in one of the spans, which are in order and do not overlap."""
+    edges_s = [edge_s for span in spans for edge_s in (span.start_s, span.end_s)]
+    return np.asarray(np.searchsorted(edges_s, times_s, "right") % 2 == 1)
+
+
+def spans_of(times_s: Floats, chosen: NDArray[np.bool_], *, bridge_s: float) -> list[Span]:
+    """The runs of two chosen glances or more, each to halfway to the glances around it."""
+    edges_s = np.r_[times_s[:1], (times_s[:-1] + times_s[1:]) / 2, times_s[-1:]].tolist()
+    rows = np.flatnonzero(chosen)
+    runs = np.split(rows, np.flatnonzero((np.diff(rows) > 1) & (np.diff(times_s[rows]) > bridge_s)) + 1)
+    return [Span(edges_s[run[0]], edges_s[run[-1] + 1]) for run in runs if len(run) > 1]

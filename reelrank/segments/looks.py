@@ -12,9 +12,9 @@ from reelrank.media.decode import Frame, Pixels, keyframes, passages
 from reelrank.media.source import Source
 from reelrank.records import Span
 from reelrank.segments.court_view import may_show_play
-from reelrank.segments.glances import GLANCE, glance
+from reelrank.segments.glances import GLANCE, SAME_VIEW_LEVELS, glance, layout_changes
 from reelrank.segments.picture import Framing
-from reelrank.segments.steps import STEP, STEP_S, watch
+from reelrank.segments.steps import STEP, STEP_S, Watched, watch
 
 FIRST_LOOK = "Finding the court"
 SECOND_LOOK = "Following the players"
@@ -25,6 +25,7 @@ LONGEST_GAP_S = 2.15
 _SHORTEST_SKIMMED_S = 60.0
 """A shorter video holds too few keyframes to learn from, and is quick to decode whole."""
 
+_SELDOM = 0.01
 _KEYFRAME_GAP_S = 0.95
 _SHORTEST_WINDOW_S = 12.0
 _MOST_WINDOWS = 16
@@ -58,7 +59,8 @@ def first_look(source: Source, framing: Framing, crew: Crew) -> NDArray[np.void]
 
 def stretches(keyframe_glances: NDArray[np.void], duration_s: float) -> list[Stretch]:
     """Every gap between keyframes that is too long, or that has a likely keyframe at either end."""
-    if len(keyframe_glances) < 2:
+    # Where nobody cuts, play may be anywhere, however a shaky or sunlit keyframe looks.
+    if len(keyframe_glances) < 2 or _seldom_cut(keyframe_glances):
         return [Stretch(0.0, duration_s, duration_s)]
     edges_s = np.r_[0.0, keyframe_glances["time_s"], duration_s].tolist()
     likely = np.r_[False, may_show_play(keyframe_glances), False]
@@ -70,9 +72,17 @@ def stretches(keyframe_glances: NDArray[np.void], duration_s: float) -> list[Str
     ]
 
 
-def second_look(
-    source: Source, framing: Framing, chosen: Sequence[Stretch], crew: Crew
-) -> tuple[NDArray[np.void], NDArray[np.void]]:
+def _seldom_cut(keyframe_glances: NDArray[np.void]) -> bool:
+    return bool((layout_changes(keyframe_glances) > 2 * SAME_VIEW_LEVELS).mean() < _SELDOM)
+
+
+def unwatched(steps: NDArray[np.void], duration_s: float) -> list[Stretch]:
+    """What a second look with these steps has left out."""
+    gaps_s = np.c_[np.r_[0.0, steps["time_s"]], np.r_[steps["since_s"], duration_s]].tolist()
+    return [Stretch(start_s, end_s, end_s) for start_s, end_s in gaps_s if end_s - start_s > 2 * STEP_S]
+
+
+def second_look(source: Source, framing: Framing, chosen: Sequence[Stretch], crew: Crew) -> Watched:
     """The steps and the glances of all the stretches, in order."""
     total_s = sum(stretch.length_s for stretch in chosen)
 
@@ -81,7 +91,7 @@ def second_look(
             crew.advance(SECOND_LOOK, STEP_S / total_s)
             yield frame.time_s, framing.picture(frame)
 
-    def look(window: Span) -> list[tuple[NDArray[np.void], NDArray[np.void]]]:
+    def look(window: Span) -> list[Watched]:
         # Parts run on into the next window, or a cut on the keyframe between two would go unseen.
         parts = [
             Stretch(max(s.start_s, window.start_s), min(s.end_s, window.end_s) + 2 * STEP_S, s.settled_s)
@@ -93,10 +103,13 @@ def second_look(
             watch(pictures(passage), part.settled_s) for passage, part in zip(decoded, parts, strict=True)
         ]
 
-    seen = [part for parts in crew.map(SECOND_LOOK, look, windows(source)) for part in parts]
-    steps = np.concatenate([np.empty(0, STEP), *(steps for steps, _ in seen)])
-    glances = np.concatenate([np.empty(0, GLANCE), *(glances for _, glances in seen)])
-    return steps[np.unique(steps["time_s"], return_index=True)[1]], glances
+    return joined([part for parts in crew.map(SECOND_LOOK, look, windows(source)) for part in parts])
+
+
+def joined(parts: Sequence[Watched]) -> Watched:
+    steps = np.concatenate([np.empty(0, STEP), *(steps for steps, _ in parts)])
+    glances = np.concatenate([np.empty(0, GLANCE), *(glances for _, glances in parts)])
+    return steps[np.unique(steps["time_s"], return_index=True)[1]], glances[np.argsort(glances["time_s"])]
 
 
 def windows(source: Source) -> list[Span]:

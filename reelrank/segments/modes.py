@@ -1,29 +1,59 @@
 """Detects how a video was filmed, and finds its segments in the way that suits it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from reelrank.records import Mode, Span
-from reelrank.segments.court_view import height_of_view
-from reelrank.segments.play import SHORTEST_RALLY_S
+from reelrank.segments.court_view import height_of_view, marking
+from reelrank.segments.play import SHORTEST_RALLY_S, Play
 from reelrank.segments.shots import Shot
+from reelrank.segments.subjects import Recognise
 
 PIECE_S = 4.0
 
 _LONGEST_BROADCAST_SHOT_S = 120.0
+_LONGEST_RALLY_S = 45.0
+_LONGEST_BLOCKED_S = 4.0
+_SAMPLES = 4
+_SURELY_OTHER = 0.75
+_LEAST_MARKED_SHARE = 0.2
 
 
-def detect_mode(shots: Sequence[Shot], duration_s: float) -> Mode:
-    """A recording that runs on without cuts is `fixed`, unless it is one rally from a gantry."""
-    # A slate or a black lead-in is unbroken too, but nobody moves in it.
-    unbroken_s = sum(s.length_s for s in shots if s.length_s > _LONGEST_BROADCAST_SHOT_S and s.tracks)
-    if unbroken_s > duration_s / 2:
+def detect_mode(shots: Sequence[Shot], court: Sequence[Shot], duration_s: float, subject: Recognise) -> Mode:
+    """A court that stays in view is `fixed`, unless it is one rally from a gantry."""
+    if not court:
+        return "general" if _shows_something_else(shots, duration_s, subject) else "broadcast"
+    # Someone who passes the lens, or an editor's jump cut, breaks the shot but not the view.
+    runs = [[court[0]]]
+    for before, shot in pairwise(court):
+        if shot.start_s - before.end_s > _LONGEST_BLOCKED_S or not shot.shows_view_of(before):
+            runs.append([])
+        runs[-1].append(shot)
+    lengths_s = np.array([run[-1].end_s - run[0].start_s for run in runs])
+    if lengths_s[lengths_s > _LONGEST_BROADCAST_SHOT_S].sum() > 0.7 * (court[-1].end_s - court[0].start_s):
         return "fixed"
-    whole = len(shots) == 1 and shots[0].length_s > 0.9 * duration_s
-    return "fixed" if whole and np.median(height_of_view(shots[0].glances)) < 0.3 else "broadcast"
+    low = np.median(height_of_view(np.concatenate([shot.glances for shot in court]))) < 0.3
+    unbroken = lengths_s.max() > 0.9 * duration_s
+    return (
+        "fixed" if unbroken and (low or (len(court) == 1 and duration_s > _LONGEST_RALLY_S)) else "broadcast"
+    )
 
 
-def even_pieces(shots: Sequence[Shot]) -> list[Span]:
+def _shows_something_else(shots: Sequence[Shot], duration_s: float, subject: Recognise) -> bool:
+    """A racquet sport without live play, such as a reel of close-ups, is not something else."""
+    if not shots:
+        return False
+    whole = Span(0.0, duration_s)
+    subjects = [seen for part in whole.split(max(duration_s / _SAMPLES, 15.0)) if (seen := subject(part))]
+    if subjects:
+        return bool(np.mean([seen.other for seen in subjects]) > _SURELY_OTHER)
+    glances = np.concatenate([shot.glances for shot in shots])
+    return bool((marking(glances) > 0.3).mean() < _LEAST_MARKED_SHARE) and any(shot.tracks for shot in shots)
+
+
+def even_pieces(shots: Sequence[Shot]) -> list[Play]:
     """The segments of `general` mode: each shot in equal parts of about `PIECE_S`."""
-    return [piece for shot in shots if shot.length_s >= SHORTEST_RALLY_S for piece in shot.split(PIECE_S)]
+    long_enough = (shot for shot in shots if shot.length_s >= SHORTEST_RALLY_S)
+    return [Play(piece.start_s, piece.end_s, shot) for shot in long_enough for piece in shot.split(PIECE_S)]

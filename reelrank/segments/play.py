@@ -1,91 +1,188 @@
 """Tells play from waiting, within the shots of a court.
 
-People who wait stand or walk at an even pace. People who play start, stop and turn, at both ends at once.
+The players' effort and the sound of hits speak for or against play at each step. The rallies are the
+stretches that gain most in sum, where each rally has a price and a pause must follow it.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.features.soundscape import Soundscape
 from reelrank.records import Floats, Mode, Span
+from reelrank.segments.beat import LOUD_DB, Beat
+from reelrank.segments.effort import Effort, efforts
 from reelrank.segments.shots import Shot
 from reelrank.segments.steps import STEP_S
 
 SHORTEST_RALLY_S = 1.2
 
-_PLAY_SHARE = {"broadcast": 0.35, "fixed": 0.5}
-"""Of the video's own brisk effort. A director has already cut most of the waiting."""
+_EDITED_SHARE, _UNEDITED_SHARE = 0.3, 0.6
+"""Of the video's own brisk effort: this much is play. It takes less where the waiting was cut away."""
 
-_LULL_SHARE = {"broadcast": 0.5, "fixed": 1.0}
-"""Of the effort that starts a rally: this much keeps it going."""
+_UNEDITED_FROM_S = (8.0, 15.0)
+"""A shorter shot has no room for waiting, whoever filmed it."""
 
-_LONGEST_LULL_S = {"broadcast": 4.5, "fixed": 3.5}
-_LEAST_EFFORT = 0.05
-_SMOOTHING_STEPS = 7
-_SERVE_S = 1.5
-"""The server swings for about this long before anyone has to run."""
+_LONGEST_TAKE_S = 45.0
+"""A longer shot was not begun or ended for one rally."""
 
-_LAST_SHOT_S = 1.0
-_LEAST_STIR = 0.015
+_LEAST_WORK, _SURE_WORK = 0.15, 0.35
+_AGAINST, _FOR = -2.5, 0.7
+"""The bounds of what a second of picture can say, in doublings of effort."""
+
+_FOLLOWING_PAN = 0.15
+_RESTING_STIR = 0.03
+_READY_STEPS = 10
+_AGREEMENT = (0.08, 0.2)
+"""Hits that correlate with the effort by less are music, talk or other courts, and are not heard."""
+
+_PROVEN_S = (20.0, 60.0)
+_SOFTER_DB, _SERVE_DB = 1.5, 5.0
+"""A softer hit keeps a rally going, and a louder one is likely to open it."""
+
+_USUAL_PAUSE_S, _PAUSE_S = 4.0, (3.0, 8.0)
 _CUT_AFTER_POINT_S = 4.0
 
 
-def find_play(shots: Sequence[Shot], mode: Mode) -> list[Span]:
+@dataclass(frozen=True)
+class Play(Span):
+    shot: Shot = field(repr=False)
+    work: float = 0.0
+    """The players' mean effort."""
+
+
+@dataclass(frozen=True)
+class _Habits:
+    edited: bool
+
+    stirring: float
+    """The least that a second says for play if anybody moves in it."""
+
+    hit: float
+    silence: float
+    """What a second with a hit says for play, and a second without says against it."""
+
+    price: float
+    ready: float
+    """Off the price of a rally that starts from rest, as every serve does."""
+
+    edge: float
+    """Off the price of one that opens or closes its shot, since people cut and record for the play."""
+
+    serve_s: float
+    last_shot_s: float
+    """The server swings before anyone has to run, and a winner flies on after they give up."""
+
+
+_HABITS = {
+    # Commentary and crowds drown hits, so their absence says nothing.
+    "broadcast": _Habits(True, -0.5, 1.0, 0.0, 1.3, 0.7, 0.7, 0.8, 0.6),
+    "fixed": _Habits(False, _AGAINST, 2.0, 1.5, 1.9, 1.0, 2.7, 0.3, 0.0),
+}
+
+
+def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list[Play]:
     if not shots:
         return []
-    efforts, stirs = zip(*map(_activity, shots), strict=True)
-    brisk = np.quantile(np.concatenate(efforts), 0.85)
-    usual = _PLAY_SHARE[mode] * brisk
-    rallies = []
-    for shot, effort, stir in zip(shots, efforts, stirs, strict=True):
-        # An ace is the busiest moment of its shot, though nobody runs.
-        least = max(np.clip(0.6 * effort.max(), usual / 2, usual), _LEAST_EFFORT)
-        alive = np.flatnonzero(effort >= _LULL_SHARE[mode] * least)
-        lulls = np.flatnonzero(np.diff(shot.steps["time_s"][alive]) > _LONGEST_LULL_S[mode])
-        for bout in np.split(alive, lulls + 1):
-            busy = bout[effort[bout] >= least]
-            if len(busy) > 2:
-                rallies.append(_with_edges(shot, busy[0], busy[-1], stir >= _LEAST_STIR))
-    return [rally for rally in rallies if rally.length_s >= SHORTEST_RALLY_S]
+    habits, measured, beat = _HABITS[mode], efforts(shots), Beat.of(soundscape)
+    brisk = float(np.quantile(np.concatenate([effort.work for effort in measured]), 0.85))
+    seen = [_seen(shot, effort, brisk, habits) for shot, effort in zip(shots, measured, strict=True)]
+    loud_db, trust = _calibrated(shots, beat, np.concatenate(seen))
+    hit, silence = trust * habits.hit, trust * habits.silence
+
+    def weighed(shot: Shot, effort: Effort, picture: Floats) -> tuple[Floats, Floats]:
+        """What each step gains, and the price of a rally that starts there."""
+        sound = beat.at(shot.steps["time_s"], loud_db - _SOFTER_DB)
+        gains = STEP_S * (picture + hit * sound - silence * (1 - sound))
+        edge = habits.edge * (shot.length_s < _LONGEST_TAKE_S)
+        gains[[0, -1]] += edge * (np.array([picture[:8].max(), picture[-8:].max()]) > -1)
+        resting = np.convolve(effort.stir < _RESTING_STIR, np.ones(_READY_STEPS))[: len(gains)] / _READY_STEPS
+        serves = np.diff(beat.at(shot.steps["time_s"], loud_db + _SERVE_DB), prepend=0).clip(min=0)
+        price = min(habits.price + 1.5 * silence, 0.1 * shot.length_s)
+        return gains, price - np.minimum(habits.ready * resting + 1.3 * silence * serves, 0.8 * price)
+
+    cases = list(map(weighed, shots, measured, seen))
+
+    def rallies(pause_s: float) -> Iterator[Play]:
+        for shot, effort, (gains, prices) in zip(shots, measured, cases, strict=True):
+            for first, last in _best_stretches(gains, prices, round(pause_s / STEP_S)):
+                if gains[first:last][1:-1].max(initial=0) <= 0:
+                    continue
+                # Where silence tells, the hits mark the serve and the last shot by themselves.
+                rows = np.arange(first, last) if silence > 1 else _widened(first, last, effort, habits)
+                if len(rows) and (play := _play(shot, rows, effort.work, brisk, soundscape.cheers)):
+                    yield play
+
+    # Table tennis resumes in five seconds and tennis in twenty, so a first pass learns this video's pace.
+    gaps_s = [after.start_s - before.end_s for before, after in pairwise(rallies(_USUAL_PAUSE_S))]
+    pause_s = np.clip(0.6 * np.median(gaps_s), *_PAUSE_S) if len(gaps_s) > 3 else _USUAL_PAUSE_S
+    return list(rallies(float(pause_s)))
 
 
-def end_at_cheer(rally: Span, cheers: Sequence[Span]) -> Span:
-    """Players run on for a second or two after the ball is dead, but the crowd answers at once."""
-    earliest_s = max(rally.end_s - _CUT_AFTER_POINT_S, rally.start_s + 0.7 * rally.length_s)
-    starts_s = (c.start_s for c in cheers if earliest_s < c.start_s < rally.end_s <= c.end_s)
-    return replace(rally, end_s=max(next(starts_s, rally.end_s), rally.start_s + SHORTEST_RALLY_S))
-
-
-def _activity(shot: Shot) -> tuple[Floats, Floats]:
-    """The effort and the stir of the two busiest players at each step.
-
-    Effort is mostly acceleration, in heights/s². Stir adds the strokes of someone who need not run.
-    """
-    measures = np.zeros((2, 3, len(shot.steps)))
-    for track in shot.tracks:
-        times_s = track.times_s
-        around = sum(track.at(times_s + offset_s) for offset_s in (-0.6, -0.4, 0.4, 0.6)) / 2
-        acceleration = abs(around - track.at(times_s - 0.1) - track.at(times_s + 0.1)) / 0.5**2
-        acceleration[(times_s < times_s[0] + 0.3) | (times_s > times_s[-1] - 0.3)] = 0
-        rows = np.searchsorted(shot.steps["time_s"], times_s)
-        # The limit keeps a jump from one person to another from passing for a sprint.
-        measures[:, 0, rows] = np.minimum(acceleration, 3), track.stir
-        measures[:, :, rows] = np.sort(measures[:, :, rows], axis=1)
-    acceleration, stir = measures[:, 1:].mean(axis=1)
-    padded = np.pad(acceleration + stir / 2, _SMOOTHING_STEPS // 2, "reflect")
-    return np.convolve(padded, np.ones(_SMOOTHING_STEPS), "valid") / _SMOOTHING_STEPS, stir
-
-
-def _with_edges(shot: Shot, first: int, last: int, moving: NDArray[np.bool_]) -> Span:
-    """Widens a bout to the serve and the last shot, and narrows it to when anyone moves at all."""
-    first, last = max(first - round(_SERVE_S / STEP_S), 0), last + round(_LAST_SHOT_S / STEP_S)
-    steps = shot.steps[first : last + 1][moving[first : last + 1]]
-    if not len(steps):
-        return Span(shot.start_s, shot.start_s)
-    start_s, end_s = float(steps["since_s"][0]), float(steps["time_s"][-1])
-    return Span(
-        shot.start_s if start_s - shot.start_s < 2 * STEP_S else start_s,
-        shot.end_s if shot.end_s - end_s < 2 * STEP_S else end_s,
+def _seen(shot: Shot, effort: Effort, brisk: float, habits: _Habits) -> Floats:
+    """What the picture says for play, a second."""
+    unedited_s = 0 if shot.pan > _FOLLOWING_PAN or habits.edited else shot.length_s
+    usual = np.interp(
+        unedited_s, _UNEDITED_FROM_S, (min(_EDITED_SHARE * brisk, _SURE_WORK), _UNEDITED_SHARE * brisk)
     )
+    # An ace is the busiest moment of its shot, though nobody runs.
+    least = max(np.clip(0.4 * effort.work.max(), usual / 2, usual), _LEAST_WORK)
+    said = np.clip(np.log2(effort.work / least + 0.01), _AGAINST, _FOR)
+    # Between a director's cuts, players who hit from where they stand are more likely than idle ones.
+    said = np.maximum(said, np.where(effort.stir > 2 * _RESTING_STIR, habits.stirring, _AGAINST))
+    # A camera that swings after the ball loses the players, which is no sign of rest.
+    return np.where(shot.steps["pan"] > _FOLLOWING_PAN, said.clip(min=0), said)
+
+
+def _calibrated(shots: Sequence[Shot], beat: Beat, seen: Floats) -> tuple[float, float]:
+    """The loudness of the hits that go best with the picture, and from 0 to 1 how far to trust them."""
+
+    def agreement(loud_db: float) -> float:
+        heard = np.concatenate([beat.at(shot.steps["time_s"], loud_db) for shot in shots])
+        return float(np.corrcoef(seen, heard)[0, 1]) if np.ptp(seen) and np.ptp(heard) else 0.0
+
+    loud_db = max(LOUD_DB, key=agreement)
+    proven = np.interp(len(seen) * STEP_S, _PROVEN_S, (0, 1))
+    return loud_db, float(proven * np.interp(agreement(loud_db), _AGREEMENT, (0, 1)))
+
+
+def _best_stretches(gains: Floats, prices: Floats, pause: int) -> list[tuple[int, int]]:
+    """The slices, `pause` steps apart or more, with the most gain less the price at each start (Viterbi)."""
+    best, starts = [0.0], [-1]
+    running, start = -np.inf, 0
+    for step, (gain, price) in enumerate(zip(gains.tolist(), prices.tolist(), strict=True)):
+        if (fresh := best[max(step - pause, 0)] - price) > running:
+            running, start = fresh, step
+        running += gain
+        starts.append(start if running > best[-1] else -1)
+        best.append(max(running, best[-1]))
+    stretches, end = [], len(gains)
+    while end > 0:
+        if starts[end] >= 0:
+            stretches.append((starts[end], end))
+        end = end - 1 if starts[end] < 0 else starts[end] - pause
+    return stretches[::-1]
+
+
+def _widened(first: int, last: int, effort: Effort, habits: _Habits) -> NDArray[np.intp]:
+    """The steps from the serve to the last shot in which anyone moves."""
+    first, last = max(first - round(habits.serve_s / STEP_S), 0), last + round(habits.last_shot_s / STEP_S)
+    return first + np.flatnonzero(effort.stir[first:last] >= _RESTING_STIR)
+
+
+def _play(
+    shot: Shot, rows: NDArray[np.intp], work: Floats, brisk: float, cheers: Sequence[Span]
+) -> Play | None:
+    start_s, end_s = float(shot.steps["since_s"][rows[0]]), float(shot.steps["time_s"][rows[-1]])
+    start_s = shot.start_s if start_s - shot.start_s < 2 * STEP_S else start_s
+    end_s = shot.end_s if shot.end_s - end_s < 2 * STEP_S else end_s
+    if end_s - start_s < SHORTEST_RALLY_S:
+        return None
+    # Players run on after the ball is dead, while the crowd answers at once, or in its excitement sooner.
+    fought_s = shot.steps["time_s"][rows[work[rows] > 0.8 * brisk]].max(initial=start_s)
+    earliest_s = max(end_s - _CUT_AFTER_POINT_S, start_s + max(0.7 * (end_s - start_s), SHORTEST_RALLY_S))
+    cheered_s = next((c.start_s for c in cheers if earliest_s < c.start_s < end_s <= c.end_s), end_s)
+    return Play(start_s, max(cheered_s, float(fought_s)), shot, float(work[rows].mean()))

@@ -1,24 +1,32 @@
 """What a viewer is shown of a rally."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from reelrank.records import Span
+from reelrank.records import Floats, Span
 
 LEAD_IN_S = 2.0
 LEAD_OUT_S = 2.0
 LONGEST_REACTION_S = 10.0
 
+_NEXT_HIT_S = 2.2
+_LONGEST_RUN_ON_S = 6.0
 
-def playbacks(rallies: Sequence[Span], reaction_ends_s: Sequence[float], duration_s: float) -> list[Span]:
-    """Each rally with a lead-in and its reaction. None reaches into another rally."""
-    floors_s = [0.0, *(rally.end_s for rally in rallies)]
-    limits_s = [*(rally.start_s for rally in rallies), duration_s][1:]
+
+def room_around(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: float) -> list[Span]:
+    """For each rally, from the end of the rally or break before it to the start of the next."""
+    ends_s = sorted([0.0, *(span.end_s for span in (*rallies, *breaks))])
+    starts_s = sorted([duration_s, *(span.start_s for span in (*rallies, *breaks))])
     return [
-        Span(
-            max(rally.start_s - LEAD_IN_S, floor_s),
-            min(max(reaction_end_s, rally.end_s + LEAD_OUT_S), rally.end_s + LONGEST_REACTION_S, limit_s),
-        )
-        for rally, reaction_end_s, floor_s, limit_s in zip(
-            rallies, reaction_ends_s, floors_s, limits_s, strict=False
-        )
+        Span(ends_s[bisect_right(ends_s, rally.start_s) - 1], starts_s[bisect_left(starts_s, rally.end_s)])
+        for rally in rallies
     ]
+
+
+def playback(rally: Span, room: Span, reaction_end_s: float, hits_s: Floats) -> Span:
+    """The rally with a lead-in and its reaction. It runs on while hits do, in case the rally did too."""
+    last_s = rally.end_s
+    for hit_s in hits_s[slice(*hits_s.searchsorted((rally.end_s, rally.end_s + _LONGEST_RUN_ON_S)))].tolist():
+        last_s = hit_s if hit_s - last_s < _NEXT_HIT_S else last_s
+    end_s = min(max(reaction_end_s, last_s + LEAD_OUT_S), rally.end_s + LONGEST_REACTION_S)
+    return Span(max(rally.start_s - LEAD_IN_S, room.start_s), min(end_s, room.end_s))

@@ -1,38 +1,98 @@
-"""Finds the replays of a point: the same court, soon afterwards, from another camera."""
+"""Finds the replays of a point, from other cameras and from the main one."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.features.tracks import Track
 from reelrank.records import Span
 from reelrank.segments.court_view import marking
+from reelrank.segments.glances import spans_of, within
+from reelrank.segments.play import Play
+from reelrank.segments.scoreboard import Scoreboard
 from reelrank.segments.shots import Shot
 
 _LATEST_S = 45.0
 _SHORTEST_S = 3.0
 _LONGEST_GAP_S = 3.1
+_SLOW_SPEEDS = (0.2, 0.25, 1 / 3, 0.4, 0.5, 0.6, 2 / 3)
+_SAME_PLACE = 0.12
+"""In the player's heights."""
+
+_LEAST_TRAVEL = 0.6
+_MOST_SIGHTINGS = 60
 
 
-def find_replays(
-    rallies: Sequence[Span], glances: NDArray[np.void], court: Sequence[Shot]
-) -> list[tuple[Span, ...]]:
-    """The replays of each rally. Their edges are as good as the glances are close: about a second."""
-    times_s = glances["time_s"]
-    replayed = (marking(glances) >= 0.9) & (glances["ground_share"] >= 0.4)
+def main_camera_replays(rallies: Sequence[Play], court: Sequence[Shot], scoreboard: Scoreboard) -> list[Shot]:
+    """Court shots that retrace the point before in slow motion, or that follow it without the score."""
+    found: list[Shot] = []
+    in_shot: dict[Shot, list[Play]] = {}
+    for rally in rallies:
+        in_shot.setdefault(rally.shot, []).append(rally)
+    point = None
     for shot in court:
-        replayed &= (times_s < shot.start_s) | (times_s > shot.end_s)
-    edges_s = np.r_[times_s[:1], (times_s[:-1] + times_s[1:]) / 2, times_s[-1:]].tolist()
-    found = []
-    for rally, following in zip_longest(rallies, rallies[1:]):
-        limit_s = min(rally.end_s + _LATEST_S, following.start_s if following else np.inf)
-        rows = np.flatnonzero(replayed & (times_s > rally.end_s) & (times_s < limit_s))
-        runs = np.split(rows, np.flatnonzero(np.diff(times_s[rows]) > _LONGEST_GAP_S) + 1)
-        spans = (
-            Span(max(edges_s[run[0]], rally.end_s), min(edges_s[run[-1] + 1], limit_s))
-            for run in runs
-            if len(run) > 1
-        )
-        found.append(tuple(span for span in spans if span.length_s >= _SHORTEST_S))
+        soon = point and shot.start_s < point.end_s + _LATEST_S and shot.length_s < _LATEST_S
+        if point and soon and _repeats(shot, point, in_shot.get(shot, []), scoreboard):
+            found.append(shot)
+        elif shot in in_shot:
+            point = in_shot[shot][-1]
     return found
+
+
+def _repeats(shot: Shot, point: Play, played: Sequence[Play], scoreboard: Scoreboard) -> bool:
+    """Some productions hide the score during live points, so its absence alone is not enough."""
+    unscored = scoreboard.is_missing(shot) and not scoreboard.is_missing(point)
+    if unscored and all(play.work < 0.7 * point.work for play in played):
+        return True
+    return _retraces(shot, point, (*_SLOW_SPEEDS, 1.0) if unscored else _SLOW_SPEEDS)
+
+
+def _retraces(shot: Shot, point: Play, speeds: Sequence[float]) -> bool:
+    """Whether the busiest player takes a path from the point again, at one of these speeds."""
+    again, first = _busiest(shot.tracks, shot), _busiest(point.shot.tracks, point)
+    if not (again and first):
+        return False
+    chosen = np.flatnonzero(again.stir >= np.median(again.stir))
+    chosen = chosen[:: 1 + len(chosen) // _MOST_SIGHTINGS]
+    places, times_s = again.places[chosen], again.times_s[chosen] - again.times_s[chosen[0]]
+    if times_s[-1] < shot.length_s / 2 or abs(places - places[0]).max() < _LEAST_TRAVEL * again.height:
+        return False
+    starts_s = np.arange(point.start_s - 2, point.end_s, 0.1)[:, np.newaxis]
+    earlier = (np.interp(starts_s + speed * times_s, first.times_s, first.places) for speed in speeds)
+    return any(
+        np.quantile(abs(path - places), 0.8, axis=1).min() < _SAME_PLACE * again.height for path in earlier
+    )
+
+
+def _busiest(tracks: Sequence[Track], span: Span) -> Track | None:
+    return max(tracks, key=lambda t: t.stir[within(t.times_s, [span])].sum() * t.height**2, default=None)
+
+
+def replay_spans(
+    glances: NDArray[np.void], court: Sequence[Shot], repeated: Sequence[Shot], scoreboard: Scoreboard
+) -> list[Span]:
+    """Every stretch that may be a replay. Its edges are as good as the glances are close: about a second."""
+    times_s = glances["time_s"]
+    away = ~within(times_s, court)
+    replayed = away & (marking(glances) >= 0.9) & (glances["ground_share"] >= 0.4)
+    # Where the score goes for replays, it also tells the close-ups of a replay from the live ones.
+    if replayed.any() and scoreboard.shown[replayed].mean() < 0.5:
+        replayed &= ~scoreboard.shown
+        for span in spans_of(times_s, away & ~scoreboard.shown, bridge_s=0):
+            rows = slice(*times_s.searchsorted((span.start_s, span.end_s)))
+            replayed[rows] |= replayed[rows].any() and span.length_s < _LATEST_S
+    return spans_of(times_s, replayed | within(times_s, repeated), bridge_s=_LONGEST_GAP_S)
+
+
+def attach(
+    replays: Sequence[Span], rallies: Sequence[Span], limits_s: Sequence[float]
+) -> list[tuple[Span, ...]]:
+    """The replays of each rally: those soon after it, and before its limit."""
+
+    def after(rally: Span, limit_s: float) -> tuple[Span, ...]:
+        soon = (r for r in replays if r.end_s > rally.end_s and r.start_s < rally.end_s + _LATEST_S)
+        parts = (Span(max(r.start_s, rally.end_s), min(r.end_s, limit_s)) for r in soon)
+        return tuple(part for part in parts if part.length_s >= _SHORTEST_S)
+
+    return list(map(after, rallies, limits_s))

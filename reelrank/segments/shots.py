@@ -1,5 +1,6 @@
 """Splits what the second look saw at the cuts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 from reelrank.features.tracks import Track, follow, players
 from reelrank.records import Floats, Span
 from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances
+from reelrank.segments.jump_cuts import jump_cuts
 from reelrank.segments.steps import STEP_S, plain_cuts
 
 _NEARBY_STEPS = 7
 _FLASH_S = 0.5
+_SHORTEST_PART_S = 1.5
 _BUSY_SHARE = 0.25
 
 
@@ -38,6 +41,18 @@ class Shot(Span):
     def ground(self) -> Floats:
         return np.asarray(np.median(self.glances["ground"], axis=0))
 
+    @cached_property
+    def layout(self) -> Floats:
+        return np.asarray(np.median(self.glances["layout"], axis=0))
+
+    @cached_property
+    def in_sight(self) -> NDArray[np.intp]:
+        """How many players are followed, at each step that has any."""
+        return np.unique(np.concatenate([[], *(t.times_s for t in self.tracks)]), return_counts=True)[1]
+
+    def shows_view_of(self, other: "Shot") -> bool:
+        return bool(abs(self.layout - other.layout).mean() < SAME_VIEW_LEVELS)
+
 
 def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s: float) -> list[Shot]:
     """Shots in order. A dissolve belongs to neither side, and a shot too short for a glance is dropped."""
@@ -60,7 +75,21 @@ def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s
             before = shots.pop()
             start_s, own, seen = before.start_s, np.r_[before.steps, own], np.r_[before.glances, seen]
         shots.append(Shot(float(start_s), float(end_s), own, seen))
-    return shots
+    return [part for shot in shots for part in _split_at_jumps(shot)]
+
+
+def _split_at_jumps(shot: Shot) -> Iterator[Shot]:
+    glanced_s = shot.glances["time_s"].copy()
+    start_s, first_step, first_glance = shot.start_s, 0, 0
+    for step in np.flatnonzero(jump_cuts(shot.steps)):
+        cut_s = float(shot.steps["since_s"][step] + shot.steps["time_s"][step]) / 2
+        glance = int(glanced_s.searchsorted(cut_s))
+        if min(cut_s - start_s, shot.end_s - cut_s) > _SHORTEST_PART_S and first_glance < glance < len(
+            glanced_s
+        ):
+            yield Shot(start_s, cut_s, shot.steps[first_step:step], shot.glances[first_glance:glance])
+            start_s, first_step, first_glance = cut_s, step + 1, glance
+    yield Shot(start_s, shot.end_s, shot.steps[first_step:], shot.glances[first_glance:])
 
 
 def _cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:

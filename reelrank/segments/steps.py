@@ -1,6 +1,7 @@
 """The second look: a stretch at five steps a second, reduced to a few numbers a step."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -27,10 +28,11 @@ STEP = np.dtype(
     ]
 )
 
+Watched: TypeAlias = tuple[NDArray[np.void], NDArray[np.void]]
+"""Steps, and the glances taken along with them."""
 
-def watch(
-    pictures: Iterable[tuple[float, MatLike]], settled_s: float
-) -> tuple[NDArray[np.void], NDArray[np.void]]:
+
+def watch(pictures: Iterable[tuple[float, MatLike]], settled_s: float) -> Watched:
     """The steps between timed pictures, and a glance at one picture in every few.
 
     It stops at the first plain cut after `settled_s`.

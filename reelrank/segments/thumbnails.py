@@ -18,7 +18,9 @@ def choose_thumbnails(source: Source, spans: Sequence[Span], crew: Crew) -> list
 
     def decode(group: Sequence[Span]) -> list[bytes]:
         jpegs = []
-        for passage in passages(source, [Span(_moment_s(source, span), span.end_s) for span in group]):
+        for passage in passages(
+            source, [Span(cheapest_moment_s(source, span), span.end_s) for span in group]
+        ):
             frame = next(passage, None)
             jpegs.append(frame.jpeg() if frame else b"")
             crew.advance(THUMBNAILS, 1 / len(spans))
@@ -29,7 +31,7 @@ def choose_thumbnails(source: Source, spans: Sequence[Span], crew: Crew) -> list
     return [jpeg for jpegs in crew.map(THUMBNAILS, decode, groups) for jpeg in jpegs]
 
 
-def _moment_s(source: Source, span: Span) -> float:
+def cheapest_moment_s(source: Source, span: Span) -> float:
     """The keyframe nearest the middle, which costs least to decode, or else a frame near the start."""
     first_s, last_s = span.start_s + _EDGE_SHARE * span.length_s, span.end_s - _EDGE_SHARE * span.length_s
     keyframes_s, frames_s = source.keyframe_times_s, source.timeline.frame_times_s

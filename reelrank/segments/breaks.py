@@ -1,0 +1,115 @@
+"""Finds the stretches of a recording that are not its match."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from reelrank.features.soundscape import Soundscape
+from reelrank.records import Break, Floats, Span
+from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, same_colour, spans_of, within
+from reelrank.segments.play import Play
+from reelrank.segments.scoreboard import Scoreboard
+from reelrank.segments.shots import Shot
+from reelrank.segments.warm_ups import find_warm_ups
+
+AnySpan = TypeVar("AnySpan", bound=Span)
+
+_FEWEST_POINTS = 6
+_MAIN_SHARE, _SOLE_SHARE = 0.6, 0.9
+"""Of the rallies. With fewer on one court, the video is a compilation, and every court counts."""
+
+_LEAST_LIVE_GAP_S = 5.0
+_SHORTEST_INTERLUDE_S = 15.0
+_SHORTEST_HOST_S = 30.0
+_ANSWER_S = 5.0
+_MOST_KNOWN = 1500
+
+
+def find_breaks(
+    rallies: Sequence[Play], glances: NDArray[np.void], scoreboard: Scoreboard, soundscape: Soundscape
+) -> list[Break]:
+    """In order, and without their segments."""
+    warm_ups = find_warm_ups(rallies, soundscape.cheers, soundscape.hits.clear_s, scoreboard)
+    recaps = outside(_recaps(outside(rallies, warm_ups)), warm_ups)
+    breaks = [Break(span.start_s, span.end_s, "warm-up") for span in warm_ups]
+    breaks += [Break(span.start_s, span.end_s, "recap") for span in recaps]
+    points = outside(rallies, breaks)
+    if len(points) >= _FEWEST_POINTS:
+        taken = sorted([*points, *breaks], key=lambda span: span.start_s)
+        interludes = _interludes(points, taken, glances, scoreboard, soundscape.cheers)
+        breaks += [Break(span.start_s, span.end_s, "interlude") for span in interludes]
+    return sorted(breaks, key=lambda span: span.start_s)
+
+
+def outside(spans: Sequence[AnySpan], breaks: Sequence[Span]) -> list[AnySpan]:
+    return [s for s in spans if not any(b.start_s < s.end_s and s.start_s < b.end_s for b in breaks)]
+
+
+def _recaps(rallies: Sequence[Play]) -> list[Span]:
+    """Points on another court, which are edited tighter than the match or are a stray few."""
+    if len(rallies) < _FEWEST_POINTS:
+        return []
+    shots = list(dict.fromkeys(rally.shot for rally in rallies))
+    grounds, outlines = (
+        np.array([shot.ground for shot in shots]),
+        np.array([_outline(shot) for shot in shots]),
+    )
+    # A cloud changes a court's colour and a zoom its outline, but only another court changes both.
+    alike = same_colour(grounds[:, np.newaxis], grounds) | (outlines @ outlines.T > 0.5)
+    counts = np.array([sum(rally.shot is shot for rally in rallies) for shot in shots])
+    at_home = dict(zip(shots, alike[(alike @ counts).argmax()].tolist(), strict=True))
+    share = np.mean([at_home[rally.shot] for rally in rallies])
+    gaps_s = [b.start_s - a.end_s for a, b in pairwise(rallies) if at_home[a.shot] and at_home[b.shot]]
+    if share < _MAIN_SHARE or not gaps_s or (live_gap_s := np.median(gaps_s)) < _LEAST_LIVE_GAP_S:
+        return []
+    runs = [list(run) for home, run in groupby(rallies, lambda rally: at_home[rally.shot]) if not home]
+
+    def is_recap(run: Sequence[Play]) -> bool:
+        if len(run) > 1:
+            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < 0.6 * live_gap_s)
+        return bool(share >= _SOLE_SHARE)
+
+    return [Span(run[0].start_s, run[-1].end_s) for run in runs if is_recap(run)]
+
+
+def _outline(shot: Shot) -> Floats:
+    """A unit vector of where the picture has detail."""
+    sketch = np.median(shot.glances["sketch"], axis=0).astype(np.float32)
+    detail = (sketch - cv2.blur(sketch, (7, 7))).ravel()
+    return np.asarray(detail / max(float(np.linalg.norm(detail)), 1e-6), np.float64)
+
+
+def _interludes(
+    points: Sequence[Play],
+    taken: Sequence[Span],
+    glances: NDArray[np.void],
+    scoreboard: Scoreboard,
+    cheers: Sequence[Span],
+) -> list[Span]:
+    """Pictures in a long pause that are like nothing that the director shows between other points."""
+    times_s = glances["time_s"].copy()
+    usual_gap_s = np.median([after.start_s - before.end_s for before, after in pairwise(points)])
+    edges_s = [0.0, *(edge_s for span in taken for edge_s in (span.start_s, span.end_s)), times_s[-1]]
+    gaps = [Span(*gap_s) for gap_s in zip(edges_s[::2], edges_s[1::2], strict=True)]
+    long = [gap for gap in gaps if gap.length_s > max(_SHORTEST_HOST_S, 1.5 * usual_gap_s)]
+    in_long = within(times_s, long)
+    known = np.flatnonzero(~in_long & (within(times_s, points) | ~within(times_s, taken)))
+    if not in_long.any():
+        return []
+    strange = in_long & ~(scoreboard.shown & scoreboard.is_known)
+    strange &= ~same_colour(glances["ground"], np.median([point.shot.ground for point in points], axis=0))
+    if strange.any():
+        usual = glances[known[:: 1 + len(known) // _MOST_KNOWN]]
+        strange[strange] = layout_distances(glances[strange], usual) > 2 * SAME_VIEW_LEVELS
+    found = []
+    for gap in long:
+        # The first seconds of the crowd's answer are the match's, whatever is shown over them.
+        answers_s = (c.end_s for c in cheers if c.start_s < gap.start_s + 3 and c.end_s > gap.start_s)
+        earliest_s = min(max(answers_s, default=gap.start_s), gap.start_s + _ANSWER_S)
+        for span in spans_of(times_s, strange & within(times_s, [gap]), bridge_s=6.5):
+            found.append(Span(max(span.start_s, earliest_s), min(span.end_s, gap.end_s)))
+    return [span for span in found if span.length_s >= _SHORTEST_INTERLUDE_S]

@@ -1,0 +1,60 @@
+"""How hard the players work at each step.
+
+People who wait stand or walk in a straight line. People who play start, stop and double back.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from reelrank.features.tracks import Track
+from reelrank.records import Floats
+from reelrank.segments.shots import Shot
+
+_WHOLE_BODY_STIR = 0.15
+_STIR_WORTH = 1.0
+_AROUND_S = np.linspace(-1.2, 1.2, 9)
+_MOST = 1.0
+"""This limit keeps a jump from one person to another from passing for a sprint."""
+
+_SMOOTHING_STEPS = 5
+
+
+class Effort(NamedTuple):
+    """One value per step of a shot."""
+
+    work: Floats
+    """About 0.2 for walking, and 0.5 to 1.5 in play, whatever the size of the players in the picture."""
+
+    stir: Floats
+    """How much of the busiest body changes. It tells any movement at all from none."""
+
+
+def efforts(shots: Sequence[Shot]) -> list[Effort]:
+    """The largest people count most: those on the next court, and passers-by, are further off."""
+    heights = np.concatenate([[], *(track.heights for shot in shots for track in shot.tracks)])
+    return [_effort(shot, float(np.quantile(heights, 0.75)) if len(heights) else 1.0) for shot in shots]
+
+
+def _effort(shot: Shot, large: float) -> Effort:
+    work, weight, stir = np.zeros((3, len(shot.steps)))
+    for track in shot.tracks:
+        rows = np.searchsorted(shot.steps["time_s"], track.times_s)
+        nearness = np.minimum(track.heights / large, 1) ** 2
+        work[rows] += nearness * _work(track)
+        weight[rows] += nearness
+        stir[rows] = np.maximum(stir[rows], track.stir)
+    return Effort(uniform_filter1d(work / np.maximum(weight, 1), _SMOOTHING_STEPS), stir)
+
+
+def _work(track: Track) -> Floats:
+    # A swinging arm moves the patch of change but not the player, so a small patch counts for little.
+    stance = track.path.tolist()
+    for index, trust in enumerate(np.minimum(track.stir[1:] / _WHOLE_BODY_STIR, 1).tolist()):
+        stance[index + 1] = stance[index] + trust**2 * (stance[index + 1] - stance[index])
+    around = np.interp(track.times_s + _AROUND_S[:, np.newaxis], track.times_s, stance)
+    detour = abs(np.diff(around, axis=0)).sum(axis=0) - abs(around[-1] - around[0])
+    swerve = 1.5 * abs(around[2] + around[6] - 2 * around[4])
+    return np.minimum(detour, _MOST) + np.minimum(swerve, _MOST) + _STIR_WORTH * np.minimum(track.stir, 0.4)

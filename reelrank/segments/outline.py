@@ -1,0 +1,36 @@
+"""What a video holds, in spans of time: its segments, their replays, and the breaks."""
+
+from dataclasses import dataclass
+
+from reelrank.features.soundscape import Soundscape
+from reelrank.records import Break, Span
+from reelrank.segments.breaks import find_breaks
+from reelrank.segments.modes import even_pieces
+from reelrank.segments.play import Play, find_play
+from reelrank.segments.replays import main_camera_replays, replay_spans
+from reelrank.segments.scoreboard import learn_scoreboard
+from reelrank.segments.survey import Survey
+
+
+@dataclass(frozen=True)
+class Outline:
+    plays: list[Play]
+    """Those within breaks too."""
+
+    replays: list[Span]
+    breaks: list[Break]
+
+
+def outline(seen: Survey, soundscape: Soundscape) -> Outline:
+    if seen.mode == "general":
+        return Outline(even_pieces(seen.shots), [], [])
+    plays = find_play(seen.shots, seen.mode, soundscape)
+    scoreboard = learn_scoreboard(seen.glances, plays)
+    repeated = main_camera_replays(plays, seen.shots, scoreboard)
+    plays = [play for play in plays if play.shot not in repeated]
+    # All that a fixed camera shows besides its court is whoever walks past it.
+    glances = seen.glances
+    replays = (
+        replay_spans(glances, seen.shots, repeated, scoreboard) if seen.mode == "broadcast" else [*repeated]
+    )
+    return Outline(plays, replays, find_breaks(plays, glances, scoreboard, soundscape))

@@ -1,0 +1,59 @@
+"""Pretrained weights: downloaded once from the Hugging Face hub, or read from a folder of the user's."""
+
+import logging
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from reelrank.errors import BadInput
+
+SETTING = "REELRANK_WEIGHTS"
+_FILES = ("config.json", "model.safetensors")
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Weights:
+    repository: str
+    revision: str
+
+    def folder(self, downloaded: Callable[[float], None] = lambda _: None) -> Path | None:
+        """None if they cannot be had, or the user wants none. `downloaded` takes each further share."""
+        setting = os.environ.get(SETTING, "")
+        if setting.lower() == "none":
+            return None
+        return self._within(Path(setting).expanduser()) if setting else self._from_hub(downloaded)
+
+    def _within(self, parent: Path) -> Path:
+        folder = parent / Path(self.repository).name
+        if not all((folder / name).is_file() for name in _FILES):
+            raise BadInput(f"{SETTING} names a folder that lacks {folder.name}/ with {' and '.join(_FILES)}.")
+        return folder
+
+    def _from_hub(self, downloaded: Callable[[float], None]) -> Path | None:
+        import httpx2
+        from huggingface_hub import hf_hub_download
+
+        class Bar(tqdm):  # type: ignore[misc]
+            def __init__(self, total: int | None = None, **_: Any) -> None:
+                super().__init__(total=total, disable=True)
+
+            def update(self, n: float | None = 1) -> None:
+                if n and (self.total or 0) > 1e6:
+                    downloaded(n / self.total)
+
+        # The revision is a commit, so a cached file is used without asking the hub.
+        fetch = partial(hf_hub_download, self.repository, revision=self.revision, token=False, tqdm_class=Bar)
+        try:
+            return [Path(fetch(name)) for name in _FILES][-1].parent
+        except (OSError, httpx2.HTTPError):
+            logger.warning(
+                "%s could not be downloaded, so this analysis goes on without it.", self.repository
+            )
+            return None
