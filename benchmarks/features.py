@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.stats import spearmanr
 
+from benchmarks import strokes
 from benchmarks.report import Row, data_folder, finish, options
 from benchmarks.sound_adverts import advert_rows
 from benchmarks.sound_cheers import cheer_rows, footage_row
@@ -143,7 +144,7 @@ def sound_rows(data: Path, seed: int) -> list[Row]:
 def main() -> None:
     args = options(__doc__).parse_args()
     data = data_folder(args)
-    finish([*sound_rows(data, args.seed), *stability_rows(data, args.seed)])
+    finish([*sound_rows(data, args.seed), *strokes.rows(data, args.seed), *stability_rows(data, args.seed)])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ import reelrank
 from benchmarks.footage import Tally, clips, overlap
 from benchmarks.report import Row, data_folder, finish, options
 from benchmarks.sound_data import sound_clips, table
-from reelrank.media.probe import probe
 from reelrank.records import FEATURES, Analysis, Floats, Mode
 from reelrank.sample import SampleTruth, make_fixed_match, make_sample
 
@@ -122,7 +121,7 @@ def rows(data: Path, seed: int) -> list[Row]:
     }
     music = [data / "sounds" / c["file"] for c in sound_clips(data)["test"] if c["class"] == "music"]
     tunes = [music[index] for index in np.random.default_rng(seed).permutation(len(music))]
-    labelled = [clip for clip in clips(data) if clip.path in labels and probe(clip.path).has_sound]
+    labelled = [clip for clip in clips(data) if clip.path in labels]
     found: list[Row] = []
     for split, held_out in (("Tuning", False), ("Held out", True)):
         found += clip_rows(split, {c.path: labels[c.path] for c in labelled if c.held_out == held_out}, tunes)
