@@ -36,7 +36,6 @@ class Side:
     path: NDArray[np.complex128]
     """As in `Track`. It stands still while nobody is followed."""
 
-    stir: Floats
     followed: Floats
     """From 0 to 1."""
 
@@ -69,15 +68,14 @@ def smooth(values: Series, width_s: float) -> Series:
 
 
 def _merged(seen: Sequence[tuple[Track, slice]], busy: Floats, times_s: Floats) -> Side:
-    weights, moves, stirs = [], [], []
+    weights, moves = [], []
     for (track, within), share in zip(seen, busy / busy.max(), strict=True):
         seen_s, stir = track.times_s[within], track.stir[within]
         weights.append(share**2 * ((times_s >= seen_s[0]) & (times_s <= seen_s[-1])))
         path = np.interp(times_s, seen_s, _stance(track.path[within], stir))
         moves.append(np.diff(path, prepend=path[0]))
-        stirs.append(np.interp(times_s, seen_s, stir))
     shares = weights / np.maximum(np.sum(weights, axis=0), _BYSTANDER)
-    return Side((shares * moves).sum(axis=0).cumsum(), (shares * stirs).sum(axis=0), shares.sum(axis=0))
+    return Side((shares * moves).sum(axis=0).cumsum(), shares.sum(axis=0))
 
 
 def _stance(path: NDArray[np.complex128], stir: Floats) -> NDArray[np.complex128]:

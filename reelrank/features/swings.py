@@ -1,7 +1,6 @@
 """Swings, as they show in a player's track.
 
-The racquet is too small and too fast to see. The body is not: it goes out to the ball, bursts into
-movement, and then stops and comes back.
+The racquet is too small and too fast to see. The body is not: it goes out to the ball, stops and comes back.
 """
 
 from collections.abc import Sequence
@@ -17,9 +16,6 @@ from reelrank.records import Floats, Span
 _FOLLOW_THROUGH_S = 0.3
 """From the stroke to the furthest point of the run."""
 
-_BURST = 0.15
-"""What the drop in stir counts for, beside the way out and back."""
-
 _SWING_HEIGHTS = 0.04
 """A peak that stands out by this much counts as half a swing."""
 
@@ -34,17 +30,11 @@ def swing_scores(side: Side) -> Floats:
     """For each tick, how much more it looks like a swing than those around it, in standard deviations."""
     swinging = _swinging(side)
     swinging -= smooth(swinging, 1.2)
-    return np.asarray(swinging / np.sqrt(smooth(swinging**2, 2.5) + _SWING_HEIGHTS**2))
+    return swinging / np.sqrt(smooth(swinging**2, 2.5) + _SWING_HEIGHTS**2)
 
 
 def _swinging(side: Side) -> Floats:
     swerve = abs(smooth(side.path, 0.15) - smooth(side.path, 0.5))
     # Setting off, turning and arriving back are three swerves, which must merge into one swing.
-    out: Floats = np.sqrt(smooth(swerve**2, 0.18))
-    stir = smooth(side.stir, 0.25)
-    burst = (_later(stir, -0.1) - _later(stir, _FOLLOW_THROUGH_S + 0.1)) * smooth(side.followed, 0.3)
-    return _later(out, _FOLLOW_THROUGH_S) + _BURST * burst
-
-
-def _later(values: Floats, by_s: float) -> Floats:
-    return np.asarray(shift(values, -round(by_s / TICK_S), order=0, mode="nearest"))
+    merged = np.sqrt(smooth(swerve**2, 0.18))
+    return shift(merged, -round(_FOLLOW_THROUGH_S / TICK_S), order=0, mode="nearest")
