@@ -19,6 +19,10 @@ FADED_DB = 24.0
 FADED_BEHIND_TALK_DB = 12.0
 """A cheer is over when it has fallen this far from its peak. A voice hides its tail sooner."""
 
+ONSET_DB = 12.0
+SWELL_S = 0.3
+"""A cheer begins this long before it comes that near its peak. The stir before it is not part of it."""
+
 TAKEN_OVER_SHARE = 0.8
 TAKEN_OVER_SHARE_WITH_TALK = 0.65
 """The crowd's part of the energy, over a second, from which a cheer needs no other proof."""
@@ -49,6 +53,8 @@ def find_cheers(
         quiet = np.quantile(around[around >= energy[frames].max() * _ratio(-60)], 0.05)
         faded = np.where(talking[frames], _ratio(-FADED_BEHIND_TALK_DB), _ratio(-FADED_DB))
         cheering[frames] = crowd[frames] > np.maximum(quiet * _ratio(RISE_DB), faded * crowd[frames].max())
+        onset = int(np.argmax(crowd[frames] >= _ratio(-ONSET_DB) * crowd[frames].max()))
+        cheering[frames][: max(onset - frame_count(SWELL_S), 0)] = False
 
     held_share, held_crowd = _smoothed(crowd_share, 1), _smoothed(crowd, 1)
 

@@ -11,6 +11,9 @@ SPOKEN = 0.5
 """The probability from which a frame is speech."""
 
 PAUSE_S = 0.2
+SHORTEST_S = 0.5
+"""What is shorter is a grunt, a line call or a shout from the stands."""
+
 TYPICAL_S = 1.5
 LEAST_VOICED_FRAMES = 6
 
@@ -25,7 +28,7 @@ def find_phrases(
     probability: Singles, pitch_hz: Singles, effort_db: Singles, energy: Singles
 ) -> list[Phrase]:
     phrases = []
-    for run in spans_where(probability > SPOKEN, bridge_s=PAUSE_S):
+    for run in spans_where(probability > SPOKEN, bridge_s=PAUSE_S, shortest_s=SHORTEST_S):
         for piece in run.split(TYPICAL_S):
             frames = frames_of(piece)
             voiced = frames.start + np.flatnonzero(np.isfinite(pitch_hz[frames]))

@@ -68,6 +68,16 @@ def test_excited_speech_gives_its_pitch_and_length_and_calm_speech_the_calm_pitc
     assert (silent.apes, silent.esd) == (120, 0)
 
 
+def test_a_grunt_is_no_excited_speech():
+    first, *_ = react(heard([(20, 24, 0.1)], [*CALM_TALK, (19.6, 20, 350, -2)]))
+    assert (first.apes, first.esd) == (120, 0)
+
+
+def test_the_stir_before_a_cheer_is_not_part_of_it():
+    first, *_ = react(heard([(17, 20, 0.012), (20, 24, 0.1)]))
+    assert first.cd == pytest.approx(4, abs=0.6)
+
+
 def test_a_high_voice_is_not_an_excited_one():
     talk = [(start_s, end_s, 220, -14) for start_s, end_s, *_ in [*CALM_TALK, (21, 26)]]
     first, *_ = react(heard([(20, 24, 0.1)], talk))
