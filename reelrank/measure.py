@@ -34,11 +34,9 @@ def measure(
     ]
     if seen.mode != "general":
         noisy = (*soundscape.cheers, *soundscape.phrases)
-        strokes = find_strokes(
-            [(play, play.shot.tracks) for play in plays], soundscape.hits, noisy, duration_s
-        )
+        strokes = find_strokes([(play, play.tracks) for play in plays], soundscape.hits, noisy, duration_s)
         segments = [
-            replace(segment, strokes_s=strokes_s, swing_rate=swing_rate(play.shot.tracks, play))
+            replace(segment, strokes_s=strokes_s, swing_rate=swing_rate(play.tracks, play))
             for segment, play, strokes_s in zip(segments, plays, strokes, strict=True)
         ]
     features = np.array(list(map(_features, plays, answers))).reshape(-1, len(FEATURES))
@@ -62,5 +60,5 @@ def measure(
 
 
 def _features(play: Play, reaction: Reaction) -> list[float]:
-    measured = {"ammv": ammv(play.shot.steps, play), "dsr": dsr(play.shot.tracks, play), "hd": play.length_s}
+    measured = {"ammv": ammv(play.shot.steps, play), "dsr": dsr(play.tracks, play), "hd": play.length_s}
     return [measured[name] if name in measured else getattr(reaction, name) for name in FEATURES]

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from reelrank.features.soundscape import Soundscape
 from reelrank.records import Break, Floats, Span
 from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, same_colour, spans_of, within
 from reelrank.segments.play import Play
@@ -22,7 +21,8 @@ _FEWEST_POINTS = 6
 _MAIN_SHARE, _SOLE_SHARE = 0.6, 0.9
 """Of the rallies. With fewer on one court, the video is a compilation, and every court counts."""
 
-_LEAST_LIVE_GAP_S = 5.0
+_SAME_HUE = 0.09
+_LEAST_LIVE_GAP_S = 4.5
 _SHORTEST_INTERLUDE_S = 15.0
 _SHORTEST_HOST_S = 30.0
 _ANSWER_S = 5.0
@@ -30,17 +30,17 @@ _MOST_KNOWN = 1500
 
 
 def find_breaks(
-    rallies: Sequence[Play], glances: NDArray[np.void], scoreboard: Scoreboard, soundscape: Soundscape
+    rallies: Sequence[Play], glances: NDArray[np.void], scoreboard: Scoreboard, cheers: Sequence[Span]
 ) -> list[Break]:
     """In order, and without their segments."""
-    warm_ups = find_warm_ups(rallies, soundscape.cheers, soundscape.hits.clear_s, scoreboard)
+    warm_ups = find_warm_ups(rallies, cheers, scoreboard)
     recaps = outside(_recaps(outside(rallies, warm_ups)), warm_ups)
     breaks = [Break(span.start_s, span.end_s, "warm-up") for span in warm_ups]
     breaks += [Break(span.start_s, span.end_s, "recap") for span in recaps]
     points = outside(rallies, breaks)
     if len(points) >= _FEWEST_POINTS:
         taken = sorted([*points, *breaks], key=lambda span: span.start_s)
-        interludes = _interludes(points, taken, glances, scoreboard, soundscape.cheers)
+        interludes = _interludes(points, taken, glances, scoreboard, cheers)
         breaks += [Break(span.start_s, span.end_s, "interlude") for span in interludes]
     return sorted(breaks, key=lambda span: span.start_s)
 
@@ -54,12 +54,12 @@ def _recaps(rallies: Sequence[Play]) -> list[Span]:
     if len(rallies) < _FEWEST_POINTS:
         return []
     shots = list(dict.fromkeys(rally.shot for rally in rallies))
-    grounds, outlines = (
-        np.array([shot.ground for shot in shots]),
-        np.array([_outline(shot) for shot in shots]),
-    )
-    # A cloud changes a court's colour and a zoom its outline, but only another court changes both.
-    alike = same_colour(grounds[:, np.newaxis], grounds) | (outlines @ outlines.T > 0.5)
+    colours = np.array([shot.layout.reshape(-1, 3)[len(shot.layout) // 9 :].mean(axis=0) for shot in shots])
+    hues = colours / (colours.sum(axis=1, keepdims=True) + 1)
+    outlines = np.array([_outline(shot) for shot in shots])
+    # A cloud changes a court's brightness and a zoom its outline, but neither changes both, or its hue.
+    alike = same_colour(colours[:, np.newaxis], colours) | (outlines @ outlines.T > 0.4)
+    alike &= abs(hues[:, np.newaxis] - hues).max(axis=2) < _SAME_HUE
     counts = np.array([sum(rally.shot is shot for rally in rallies) for shot in shots])
     at_home = dict(zip(shots, alike[(alike @ counts).argmax()].tolist(), strict=True))
     share = np.mean([at_home[rally.shot] for rally in rallies])
@@ -70,7 +70,7 @@ def _recaps(rallies: Sequence[Play]) -> list[Span]:
 
     def is_recap(run: Sequence[Play]) -> bool:
         if len(run) > 1:
-            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < 0.6 * live_gap_s)
+            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < 0.7 * live_gap_s)
         return bool(share >= _SOLE_SHARE)
 
     return [Span(run[0].start_s, run[-1].end_s) for run in runs if is_recap(run)]
@@ -100,8 +100,8 @@ def _interludes(
     known = np.flatnonzero(~in_long & (within(times_s, points) | ~within(times_s, taken)))
     if not in_long.any():
         return []
-    strange = in_long & ~(scoreboard.shown & scoreboard.is_known)
-    strange &= ~same_colour(glances["ground"], np.median([point.shot.ground for point in points], axis=0))
+    on_court = same_colour(glances["ground"], np.median([point.shot.ground for point in points], axis=0))
+    strange = in_long & ~(scoreboard.shown if scoreboard.is_known else on_court)
     if strange.any():
         usual = glances[known[:: 1 + len(known) // _MOST_KNOWN]]
         strange[strange] = layout_distances(glances[strange], usual) > 2 * SAME_VIEW_LEVELS

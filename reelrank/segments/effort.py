@@ -14,7 +14,6 @@ from reelrank.records import Floats
 from reelrank.segments.shots import Shot
 
 _WHOLE_BODY_STIR = 0.15
-_STIR_WORTH = 1.0
 _AROUND_S = np.linspace(-1.2, 1.2, 9)
 _MOST = 1.0
 """This limit keeps a jump from one person to another from passing for a sprint."""
@@ -26,7 +25,7 @@ class Effort(NamedTuple):
     """One value per step of a shot."""
 
     work: Floats
-    """About 0.2 for walking, and 0.5 to 1.5 in play, whatever the size of the players in the picture."""
+    """Up to about 0.5 for walking, and 0.5 to 1.5 in play, whatever the size of the players in the picture."""
 
     stir: Floats
     """How much of the busiest body changes. It tells any movement at all from none."""
@@ -54,7 +53,10 @@ def _work(track: Track) -> Floats:
     stance = track.path.tolist()
     for index, trust in enumerate(np.minimum(track.stir[1:] / _WHOLE_BODY_STIR, 1).tolist()):
         stance[index + 1] = stance[index] + trust**2 * (stance[index + 1] - stance[index])
-    around = np.interp(track.times_s + _AROUND_S[:, np.newaxis], track.times_s, stance)
+    # At its ends, a track would seem to come to a halt.
+    margin_s = min(_AROUND_S[6], np.ptp(track.times_s) / 2)
+    times_s = track.times_s.clip(track.times_s[0] + margin_s, track.times_s[-1] - margin_s)
+    around = np.interp(times_s + _AROUND_S[:, np.newaxis], track.times_s, stance)
     detour = abs(np.diff(around, axis=0)).sum(axis=0) - abs(around[-1] - around[0])
     swerve = 1.5 * abs(around[2] + around[6] - 2 * around[4])
-    return np.minimum(detour, _MOST) + np.minimum(swerve, _MOST) + _STIR_WORTH * np.minimum(track.stir, 0.4)
+    return np.minimum(detour, _MOST) + np.minimum(swerve, _MOST) + np.minimum(track.stir, 0.4)

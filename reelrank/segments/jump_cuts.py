@@ -18,7 +18,11 @@ def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
     jolted = (burst > 1.25) & (pans > 2 * (_most_around(pans) + 0.02)) & (_most_around(pans) < _STEADY_PAN)
     before, after = np.roll(steps["movers"], 1, axis=0), np.roll(steps["movers"], -1, axis=0)
     swapped = _gone(before, after) & _gone(after, before) & (burst > 1.05)
-    return np.asarray(jolted | (swapped & (recoloured > 1.6 * (_most_around(recoloured) + 0.005))))
+    # Someone who crosses close to the lens makes a burst too.
+    sudden = ((burst > 1.4) & (before["height"][:, 0] < 0.5)) | (
+        recoloured > 1.6 * (_most_around(recoloured) + 0.005)
+    )
+    return np.asarray(jolted | (swapped & sudden))
 
 
 def _most_around(values: Floats) -> Floats:

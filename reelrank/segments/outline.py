@@ -33,4 +33,4 @@ def outline(seen: Survey, soundscape: Soundscape) -> Outline:
     replays = (
         replay_spans(glances, seen.shots, repeated, scoreboard) if seen.mode == "broadcast" else [*repeated]
     )
-    return Outline(plays, replays, find_breaks(plays, glances, scoreboard, soundscape))
+    return Outline(plays, replays, find_breaks(plays, glances, scoreboard, soundscape.cheers))

@@ -6,12 +6,14 @@ stretches that gain most in sum, where each rally has a price and a pause must f
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.features.soundscape import Soundscape
+from reelrank.features.tracks import Track
 from reelrank.records import Floats, Mode, Span
 from reelrank.segments.beat import LOUD_DB, Beat
 from reelrank.segments.effort import Effort, efforts
@@ -20,7 +22,7 @@ from reelrank.segments.steps import STEP_S
 
 SHORTEST_RALLY_S = 1.2
 
-_EDITED_SHARE, _UNEDITED_SHARE = 0.3, 0.6
+_EDITED_SHARE, _UNEDITED_SHARE = 0.42, 0.6
 """Of the video's own brisk effort: this much is play. It takes less where the waiting was cut away."""
 
 _UNEDITED_FROM_S = (8.0, 15.0)
@@ -29,7 +31,7 @@ _UNEDITED_FROM_S = (8.0, 15.0)
 _LONGEST_TAKE_S = 45.0
 """A longer shot was not begun or ended for one rally."""
 
-_LEAST_WORK, _SURE_WORK = 0.15, 0.35
+_LEAST_WORK, _SURE_WORK = 0.15, 0.5
 _AGAINST, _FOR = -2.5, 0.7
 """The bounds of what a second of picture can say, in doublings of effort."""
 
@@ -52,6 +54,10 @@ class Play(Span):
     shot: Shot = field(repr=False)
     work: float = 0.0
     """The players' mean effort."""
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        return self.shot.tracks_during(self)
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,14 @@ from reelrank.segments.shots import Shot
 _LATEST_S = 45.0
 _SHORTEST_S = 3.0
 _LONGEST_GAP_S = 3.1
-_SLOW_SPEEDS = (0.2, 0.25, 1 / 3, 0.4, 0.5, 0.6, 2 / 3)
-_SAME_PLACE = 0.12
+_SPEEDS = np.geomspace(0.2, 1, 30)
+_SLOW = 0.69
+_SAME_PATH = 0.3
+"""Of how far the player strays."""
+
+_SAME_PLACE, _LEAST_TRAVEL = 0.15, 0.25
 """In the player's heights."""
 
-_LEAST_TRAVEL = 0.6
 _MOST_SIGHTINGS = 60
 
 
@@ -41,28 +44,30 @@ def main_camera_replays(rallies: Sequence[Play], court: Sequence[Shot], scoreboa
 
 
 def _repeats(shot: Shot, point: Play, played: Sequence[Play], scoreboard: Scoreboard) -> bool:
-    """Some productions hide the score during live points, so its absence alone is not enough."""
+    """It takes two signs. Some productions hide the score in live points, and an ace is slow too."""
     unscored = scoreboard.is_missing(shot) and not scoreboard.is_missing(point)
-    if unscored and all(play.work < 0.7 * point.work for play in played):
-        return True
-    return _retraces(shot, point, (*_SLOW_SPEEDS, 1.0) if unscored else _SLOW_SPEEDS)
+    slow = all(play.work < _SLOW * point.work for play in played)
+    if unscored == slow:
+        return slow
+    speed = _retraced_speed(shot, point)
+    return speed is not None and (unscored or speed < _SLOW)
 
 
-def _retraces(shot: Shot, point: Play, speeds: Sequence[float]) -> bool:
-    """Whether the busiest player takes a path from the point again, at one of these speeds."""
-    again, first = _busiest(shot.tracks, shot), _busiest(point.shot.tracks, point)
+def _retraced_speed(shot: Shot, point: Play) -> float | None:
+    """The speed at which the busiest player takes a path from the point again, if they do."""
+    again, first = _busiest(shot.tracks, shot), _busiest(point.tracks, point)
     if not (again and first):
-        return False
+        return None
     chosen = np.flatnonzero(again.stir >= np.median(again.stir))
     chosen = chosen[:: 1 + len(chosen) // _MOST_SIGHTINGS]
     places, times_s = again.places[chosen], again.times_s[chosen] - again.times_s[chosen[0]]
-    if times_s[-1] < shot.length_s / 2 or abs(places - places[0]).max() < _LEAST_TRAVEL * again.height:
-        return False
-    starts_s = np.arange(point.start_s - 2, point.end_s, 0.1)[:, np.newaxis]
-    earlier = (np.interp(starts_s + speed * times_s, first.times_s, first.places) for speed in speeds)
-    return any(
-        np.quantile(abs(path - places), 0.8, axis=1).min() < _SAME_PLACE * again.height for path in earlier
-    )
+    if times_s[-1] < _SHORTEST_S or places.std() < _LEAST_TRAVEL * again.height:
+        return None
+    starts_s = np.arange(max(point.start_s - 2, point.end_s - _LATEST_S), point.end_s, 0.1)[:, np.newaxis]
+    paths = (np.interp(starts_s + speed * times_s, first.times_s, first.places) for speed in _SPEEDS)
+    misses = [np.quantile(abs(path - places), 0.8, axis=1).min() for path in paths]
+    same = min(misses) < min(_SAME_PATH * places.std(), _SAME_PLACE * again.height)
+    return float(_SPEEDS[np.argmin(misses)]) if same else None
 
 
 def _busiest(tracks: Sequence[Track], span: Span) -> Track | None:

@@ -50,6 +50,14 @@ class Shot(Span):
         """How many players are followed, at each step that has any."""
         return np.unique(np.concatenate([[], *(t.times_s for t in self.tracks)]), return_counts=True)[1]
 
+    @cached_property
+    def _followed_s(self) -> Floats:
+        return np.array([track.times_s[[0, -1]] for track in self.tracks]).reshape(-1, 2)
+
+    def tracks_during(self, span: Span) -> list[Track]:
+        first_s, last_s = self._followed_s.T
+        return [self.tracks[row] for row in np.flatnonzero((first_s < span.end_s) & (last_s > span.start_s))]
+
     def shows_view_of(self, other: "Shot") -> bool:
         return bool(abs(self.layout - other.layout).mean() < SAME_VIEW_LEVELS)
 

@@ -1,79 +1,111 @@
 """Tells a knock-up or a drill from the match: it hardly pauses, nobody cheers it, and no score is up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 import numpy as np
 
-from reelrank.records import Floats, Span
+from reelrank.records import Span
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 
-_FEED_S = 7.0
-"""In a knock-up the next ball comes at once. Between points, someone has to fetch it and take their place."""
-
-_SHORTEST_S = 40.0
+_SHORTEST_S = 45.0
 _LONGEST_POINT_S = 120.0
 _LONGEST_RECORD_S = 300.0
-"""Badminton and squash have seen rallies of minutes, but those are fought hard and cheered."""
+"""Badminton and squash have seen rallies of minutes, but those are cheered."""
 
+_FEED_S = 3.0
+"""A ball from the pocket takes this long. Between points, the players have to take their places."""
+
+_FETCH_S = 16.0
+_EASY_SHARE = 0.8
+_FRAGMENT_S = 4.0
 _FEWEST_POINTS = 3
-_LEAST_FULL = 0.7
 _ANSWER_S = 3.0
 
+Cheered = Callable[[Span], bool]
 
-def find_warm_ups(
-    rallies: Sequence[Play], cheers: Sequence[Span], hits_s: Floats, scoreboard: Scoreboard
-) -> list[Span]:
+
+def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: Scoreboard) -> list[Span]:
+    starts_s = np.array([cheer.start_s for cheer in cheers])
+
     def cheered(span: Span) -> bool:
-        return any(abs(cheer.start_s - span.end_s) < _ANSWER_S for cheer in cheers)
+        return bool((abs(starts_s - span.end_s) < _ANSWER_S).any())
 
-    bouts = _bouts(rallies, hits_s, cheers)
-    points = [rally for bout in bouts if _whole(bout).length_s < _SHORTEST_S for rally in bout]
-    # In an edit of the best points, or in brisk table tennis, nothing pauses for long.
-    has_pauses = len(points) >= _FEWEST_POINTS and len(bouts) > _FEWEST_POINTS
-    has_pauses = has_pauses and np.median([b.start_s - a.end_s for a, b in pairwise(points)]) > 1.2 * _FEED_S
-    has_crowd = has_pauses and np.mean([cheered(point) for point in points]) > 0.4
-
-    def is_warm_up(bout: Sequence[Play]) -> bool:
-        whole, longest_s = _whole(bout), max(rally.length_s for rally in bout)
-        if longest_s > _LONGEST_RECORD_S:
-            return True
-        if not has_pauses:
-            return longest_s > _LONGEST_POINT_S and not cheered(whole)
-        if whole.length_s < _SHORTEST_S:
-            return False
-        work = np.average([rally.work for rally in bout], weights=[rally.length_s for rally in bout])
-        easy = work < 0.85 * np.median([point.work for point in points])
-        if cheered(whole) and not easy and len(bout) == 1:
-            return False
-        busy = sum(rally.length_s for rally in bout) > _LEAST_FULL * whole.length_s
-        if whole.length_s > _LONGEST_POINT_S:
-            return bool(busy or easy)
-        opening = bout is bouts[0] and len(bout) > 1
-        return bool((busy and has_crowd and not cheered(whole)) or (easy and (busy or opening)))
-
-    found = [_whole(bout) for bout in bouts if is_warm_up(bout)]
-    unscored = list(takewhile(scoreboard.is_missing, rallies))
-    if len(unscored) < len(rallies) - _FEWEST_POINTS and sum(r.length_s for r in unscored) > _SHORTEST_S / 2:
-        if np.mean([cheered(rally) for rally in unscored]) < 0.3:
-            end_s = max([unscored[-1].end_s, *(s.end_s for s in found if s.start_s < unscored[-1].end_s)])
-            return [Span(unscored[0].start_s, end_s), *(span for span in found if span.start_s > end_s)]
+    bouts = [*_endless(rallies, cheered), *_easy(rallies, cheered), *_unscored(rallies, cheered, scoreboard)]
+    found: list[Span] = []
+    for span in sorted(map(_whole, bouts), key=lambda span: span.start_s):
+        before = found.pop() if found and span.start_s < found[-1].end_s + _FETCH_S / 2 else span
+        found.append(Span(before.start_s, max(before.end_s, span.end_s)))
     return found
 
 
-def _bouts(rallies: Sequence[Play], hits_s: Floats, cheers: Sequence[Span]) -> list[list[Play]]:
-    """Rallies that follow each other at once, or between which the hitting goes on, with no cheer."""
-    bouts = [[rally] for rally in rallies[:1]]
-    for before, rally in pairwise(rallies):
-        between_s = hits_s[slice(*hits_s.searchsorted((before.end_s, rally.start_s)))]
-        gap_s = rally.start_s - before.end_s
-        hitting = before.shot is rally.shot and len(between_s) > 0.3 * gap_s
-        lull_s = np.diff(np.r_[before.end_s, between_s, rally.start_s]).max() if hitting else gap_s
-        if lull_s > _FEED_S or any(before.end_s - _ANSWER_S < c.start_s < rally.start_s for c in cheers):
-            bouts.append([])
-        bouts[-1].append(rally)
-    return bouts
+def _endless(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
+    """Hitting that goes on for longer than a point does. In an edit of the best points, it all does."""
+    bouts = _runs(
+        rallies, lambda before, after: after.start_s - before.end_s < _FEED_S and not cheered(before)
+    )
+    points = [rally for bout in bouts if _whole(bout).length_s < _SHORTEST_S for rally in bout]
+    has_pauses = len(points) >= _FEWEST_POINTS and _fullness(points) < 0.65
+    has_crowd = has_pauses and np.mean([cheered(point) for point in points]) > 0.4
+    for bout in bouts:
+        whole, longest_s = _whole(bout), max(rally.length_s for rally in bout)
+        if cheered(whole) and len(bout) == 1:
+            endless = longest_s > _LONGEST_RECORD_S
+        elif has_crowd:
+            endless = whole.length_s > (_LONGEST_POINT_S if cheered(whole) else _SHORTEST_S)
+        else:
+            beside_a_match = has_pauses and whole.length_s < 3 * _whole(points).length_s
+            endless = (whole.length_s if beside_a_match else longest_s) > _LONGEST_POINT_S
+        if endless:
+            yield bout
+
+
+def _easy(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
+    """Much hitting with little running: the players aim at each other."""
+    if len(rallies) <= _FEWEST_POINTS:
+        return
+    # By count, since a long knock-up would be its own yardstick by time.
+    fought = np.quantile([rally.work for rally in rallies], 0.7)
+
+    def is_easy(rally: Play) -> bool:
+        return bool(rally.work < _EASY_SHARE * fought and not cheered(rally))
+
+    def goes_on(before: Play, after: Play) -> bool:
+        alike = all(is_easy(rally) or rally.length_s < _FRAGMENT_S for rally in (before, after))
+        return alike and after.start_s - before.end_s < _FETCH_S and not cheered(before)
+
+    for run in _runs(rallies, goes_on):
+        while len(run) > 1 and run[-1].length_s < _FRAGMENT_S * 1.5 and run[-1].start_s > run[-2].end_s + 5:
+            run.pop()
+        if sum(rally.length_s for rally in run if is_easy(rally)) > _SHORTEST_S:
+            points = [rally for rally in rallies if rally not in run]
+            if len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, 1.4 * _fullness(points)):
+                yield run
+
+
+def _unscored(rallies: Sequence[Play], cheered: Cheered, scoreboard: Scoreboard) -> Iterator[list[Play]]:
+    """What comes before the score is first shown."""
+    opening = list(takewhile(scoreboard.is_missing, rallies))
+    long_enough = sum(rally.length_s for rally in opening) > _SHORTEST_S / 2
+    if long_enough and len(opening) < len(rallies) and np.mean(list(map(cheered, opening))) < 0.3:
+        yield opening
+
+
+def _runs(rallies: Sequence[Play], goes_on: Callable[[Play, Play], bool]) -> list[list[Play]]:
+    runs = [[rally] for rally in rallies[:1]]
+    for before, after in pairwise(rallies):
+        if not goes_on(before, after):
+            runs.append([])
+        runs[-1].append(after)
+    return runs
+
+
+def _fullness(rallies: Sequence[Play]) -> float:
+    """The share of the time that is play, if every pause were of the usual length."""
+    pause_s = np.median([after.start_s - before.end_s for before, after in pairwise(rallies)] or [0])
+    length_s = np.mean([rally.length_s for rally in rallies])
+    return float(length_s / (length_s + pause_s))
 
 
 def _whole(bout: Sequence[Play]) -> Span:
