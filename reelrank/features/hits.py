@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.fft import rfft, rfftfreq
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 from scipy.special import expit
 
 from reelrank.features.sound_frames import FRAME_S, HOP, Flags, Singles, frame_count
@@ -37,6 +37,9 @@ _PLENTY_DB = 30.0
 _LEAST_RISE_DB = 4.0
 _APART_TICKS = 12
 _CONTEXT_TICKS = 150
+
+_MUSIC_S, _MUSIC_SUSTAIN = 4.0, (0.2, 0.4)
+"""Among held notes, a sharp sound is a pluck or a drum."""
 
 _RIVAL_S = 0.3
 """Nobody returns a ball sooner, so a weaker sound this near is a bounce, an echo or a foot."""
@@ -76,6 +79,8 @@ NO_HITS = Hits(np.empty(0), np.empty(0))
 
 def hear_hits(spectrum: "Spectrum") -> Singles:
     """For each frame in which a sound starts, how sharply it comes and goes, in dB. Elsewhere 0."""
+    from reelrank.features.music import hear_music  # torch is slow to import
+
     samples = spectrum.samples.numpy()
     power = _band_powers(samples)
     peak_db = _decibels(maximum_filter1d(power, 3, axis=0, origin=-1))
@@ -101,8 +106,10 @@ def hear_hits(spectrum: "Spectrum") -> Singles:
         + 0.6 * just_after[:, _VOWEL_BANDS].mean(axis=1)
         + 0.7 * np.minimum(long_before, long_after)[:, :_BROAD].mean(axis=1)
         + 0.3 * loudness_db.mean(axis=1)
-    ).clip(min=0)
-    return impact_db
+    )
+    sustain = uniform_filter1d(hear_music(spectrum), frame_count(_MUSIC_S))
+    impact_db -= np.interp(sustain, _MUSIC_SUSTAIN, (0, _PLENTY_DB))
+    return impact_db.clip(min=0)
 
 
 def find_hits(impact_db: Singles) -> Hits:

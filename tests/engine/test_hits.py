@@ -8,6 +8,8 @@ from reelrank.features.soundscape import listen
 from reelrank.media.sound import RATE_HZ
 from reelrank.sample import voice
 
+NOTES_HZ = np.outer([196, 247, 294], range(1, 7)).ravel()
+
 
 def hush(rng, seconds):
     return 0.002 * rng.standard_normal(round(seconds * RATE_HZ))
@@ -59,6 +61,15 @@ def test_drums_are_not_a_rally(beat_s):
     rng = np.random.default_rng(0)
     drums = [(index * beat_s, knock(rng, 0.1 if index % 2 else 0.3)) for index in range(1, 50)]
     assert not len(listen([mixed(hush(rng, 50 * beat_s), drums)]).hits.clear_s)
+
+
+def test_loose_drumming_among_held_notes_is_not_a_rally():
+    rng = np.random.default_rng(0)
+    chord = sum(
+        0.01 * np.sin(2 * np.pi * pitch_hz * np.arange(10 * RATE_HZ) / RATE_HZ) for pitch_hz in NOTES_HZ
+    )
+    drums = [(time_s, knock(rng, 0.15)) for time_s in np.cumsum(rng.uniform(0.5, 0.9, 12))]
+    assert not len(listen([mixed(hush(rng, 10) + chord, drums)]).hits.clear_s)
 
 
 def test_talk_is_not_a_rally():
