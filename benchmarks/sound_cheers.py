@@ -68,7 +68,7 @@ def footage_row(data: Path) -> Row:
     chosen = [
         clip.path
         for clip in footage_clips(data)
-        if clip.path.parent.name == "action" or kind(clip) == "Amateur and fixed"
+        if clip.path.parent.name == "action" or kind(clip) in ("Amateur", "Fixed")
         if clip.path.stem not in FILMED_FROM_THE_STANDS
     ]
     heard = [s for s in (listen(sound_blocks(probe(path))) for path in chosen) if s.energy.any()]
