@@ -71,9 +71,9 @@ def clips(data: Path) -> list[Clip]:
 def kind(clip: Clip) -> str:
     if clip.path.parent.name in OTHER_SPORTS:
         return "Other sports"
-    if clip.path.parent.name == "fixed_camera" or clip.path.stem in NOT_BROADCAST:
-        return "Amateur and fixed"
-    return "Broadcast"
+    if clip.path.parent.name == "fixed_camera":
+        return "Fixed"
+    return "Amateur" if clip.path.stem in NOT_BROADCAST else "Broadcast"
 
 
 def join_match(data: Path, path: Path, arguments: Sequence[object]) -> list[Span]:

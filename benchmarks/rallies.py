@@ -1,117 +1,168 @@
-"""Rally F1 at an overlap of 0.5, on real clips and joined matches, beside two baselines."""
+"""Rally F1 at an overlap of 0.5, on real clips, joined matches and drawn ones, beside two baselines."""
 
-import sys
+import os
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import reelrank
-from benchmarks.footage import HELD_OUT_BETWEEN, HELD_OUT_COURTS, Clip, Tally, clips, join_match, kind
+from benchmarks.finding import Result, cut_off_row, f1_row, measure, muted
+from benchmarks.footage import (
+    HELD_OUT_BETWEEN,
+    HELD_OUT_COURTS,
+    Clip,
+    Tally,
+    clips,
+    join_match,
+    kind,
+    overlap,
+)
 from benchmarks.report import Row, data_folder, finish, options
-from reelrank.media.decode import frames
-from reelrank.media.probe import probe
-from reelrank.records import FEATURES, Span
-from reelrank.sample import make_sample
-from reelrank.segments.glances import dominant_colour, same_colour
+from benchmarks.splicing import splice
+from reelrank import weights
+from reelrank.records import Span
+from reelrank.sample import SampleTruth, make_fixed_match, make_sample
 
-TARGET_F1 = 0.95
+BROADCAST_F1, FIXED_F1 = 0.95, 0.90
+TOP = 20
 
+SPLICED_COURT = "tennis_court/paris_indoor_rally_13s.mp4"
+SPLICED_ADVERTS = (
+    "padel/promo_montage_no_rally_portrait.mp4",
+    "action/ski_park_jumps_rails_portrait.mp4",
+    "badminton/jakarta_singles_with_audio_10s.mp4",
+    "non_racquet/football_broadcast_attack.mp4",
+)
+"""The third is a trailer for another match."""
 
-@dataclass(frozen=True)
-class Result:
-    ours: Tally
-    whole_clip: Tally
-    colour: Tally
-
-
-def by_dominant_colour(path: Path) -> list[Span]:
-    """The paper's method: a rally is two seconds or more in which the video's commonest colour prevails."""
-    step_s = 0.5
-    seen = [dominant_colour(frame.colour(90)) for frame in frames(probe(path), step_s=step_s, rough=True)]
-    colours, shares = map(np.array, zip(*seen, strict=True))
-    court = max((same_colour(colours, colour) & (shares >= 0.4) for colour in colours), key=np.count_nonzero)
-    edges_s = step_s * np.flatnonzero(np.diff(np.r_[False, court, False])).reshape(-1, 2)
-    return [Span(start_s, end_s) for start_s, end_s in edges_s if end_s - start_s >= 2]
+JINGLE = "action/parkour_edit_square_60s.mp4"
+FIRST_UNTUNED_SEED = 100
+"""Drawn matches with lower seeds were used in tuning."""
 
 
-def measure(path: Path, true: Sequence[Span]) -> Result:
-    analysis = reelrank.analyse(path)
-    methods = (analysis.segments, [Span(0, analysis.duration_s)], by_dominant_colour(path))
-    result = Result(*(Tally.of(found, true) for found in methods))
-    if not result.ours.right == result.ours.found == result.ours.true:
-        found = ", ".join(f"{span.start_s:.1f}-{span.end_s:.1f}" for span in analysis.segments)
-        print(f"{path.name}: {result.ours}, found [{found}]", file=sys.stderr)
-    return result
-
-
-def f1_row(name: str, results: Sequence[Result], *, has_target: bool = False) -> Row:
-    ours = sum((result.ours for result in results), Tally())
-    whole_clip = sum((result.whole_clip for result in results), Tally())
-    colour = sum((result.colour for result in results), Tally())
-    figure = f"{ours}; whole clip {whole_clip.f1:.2f}; dominant colour {colour.f1:.2f}"
-    return Row(name, figure, str(TARGET_F1), ours.f1 >= TARGET_F1) if has_target else Row(name, figure)
-
-
-def clip_rows(split: str, chosen: Sequence[Clip]) -> list[Row]:
-    measured = [(clip, measure(clip.path, clip.rallies)) for clip in chosen]
-    broadcast = [result for clip, result in measured if kind(clip) == "Broadcast"]
-    mixed = [result for clip, result in measured if kind(clip) == "Broadcast" and not clip.only_play]
-    amateur = [result for clip, result in measured if kind(clip) == "Amateur and fixed"]
-    others = [result for clip, result in measured if kind(clip) == "Other sports"]
-    false = f"{sum(r.ours.found for r in others)}; dominant colour {sum(r.colour.found for r in others)}"
-    return [
-        f1_row(f"{split}: {len(broadcast)} broadcast clips", broadcast, has_target=True),
-        f1_row(f"{split}: the {len(mixed)} of those that are not all play", mixed),
-        f1_row(f"{split}: {len(amateur)} amateur and fixed-camera clips", amateur),
-        Row(f"{split}: rallies in {len(others)} clips of other sports", false),
-    ]
-
-
-def match_row(split: str, data: Path, arguments: Sequence[object]) -> Row:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "match.mp4")
-        true = join_match(data, path, ["--minutes", 10, "--block-minutes", 10, "--height", 360, *arguments])
-        return f1_row(f"{split}: a joined match", [measure(path, true)], has_target=True)
-
-
-def sample_rows(seed: int) -> list[Row]:
-    """The drawn match is the only footage whose serves and turns are known exactly."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "sample.mp4")
-        true = make_sample(path, seed=seed).rallies
-        analysis = reelrank.analyse(path)
-    found = analysis.segments
-    whole = sum(
-        any(s.playback.start_s <= rally.span.start_s and rally.span.end_s <= s.playback.end_s for s in found)
-        for rally in true
+def clip_rows(labelled: Sequence[Clip]) -> Iterator[Row]:
+    measured = [(clip, measure(clip.path, clip.rallies)) for clip in labelled]
+    for split, held_out in (("Tuning", False), ("Held out", True)):
+        own = [(clip, result) for clip, result in measured if clip.held_out == held_out]
+        of = {name: [r for c, r in own if kind(c) == name] for name in ("Broadcast", "Fixed", "Amateur")}
+        mixed = [result for clip, result in own if kind(clip) == "Broadcast" and not clip.only_play]
+        yield f1_row(f"{split}: {len(of['Broadcast'])} broadcast clips", of["Broadcast"], BROADCAST_F1)
+        yield f1_row(f"{split}: the {len(mixed)} of those that are not all play", mixed)
+        yield f1_row(f"{split}: {len(of['Fixed'])} fixed-camera clips", of["Fixed"], FIXED_F1)
+        yield f1_row(f"{split}: {len(of['Amateur'])} hand-held and coaching clips", of["Amateur"])
+        yield other_sports_row(split, [r for c, r in own if kind(c) == "Other sports"], has_target=True)
+    yield cut_off_row(
+        "Broadcast and fixed clips", [r for c, r in measured if kind(c) in ("Broadcast", "Fixed")]
     )
-    turns = np.nansum(analysis.features[:, FEATURES.index("dsr")] * [s.length_s for s in found])
-    replays = Tally.of([r for s in found for r in s.replays], [r.replay for r in true if r.replay])
-    return [
-        Row("Sample match: rallies", str(Tally.of(found, [rally.span for rally in true]))),
-        Row("Sample match: replays", str(replays)),
-        Row("Sample match: playback holds the whole rally", f"{whole} of {len(true)}"),
-        Row("Sample match: direction changes", f"{turns:.0f} for {sum(r.direction_changes for r in true)}"),
-    ]
+
+    with patch.dict(os.environ, {weights.SETTING: "none"}):
+        measured = [(clip, measure(clip.path, clip.rallies)) for clip in labelled if clip.held_out]
+    split = "Held out, no image model"
+    yield f1_row(f"{split}: racquet clips", [r for c, r in measured if kind(c) != "Other sports"])
+    yield other_sports_row(split, [r for c, r in measured if kind(c) == "Other sports"], has_target=False)
+
+
+def other_sports_row(split: str, results: Sequence[Result], *, has_target: bool) -> Row:
+    false, general = sum(r.ours.found for r in results), sum(r.analysis.mode == "general" for r in results)
+    figure = (
+        f"{false}, and {general} detected as general; dominant colour {sum(r.colour.found for r in results)}"
+    )
+    name = f"{split}: rallies in {len(results)} clips of other sports"
+    return Row(name, figure, "none", not false) if has_target else Row(name, figure)
+
+
+def joined_rows(data: Path, folder: Path, seed: int) -> Iterator[Row]:
+    def joined(name: str, *arguments: object) -> tuple[Path, list[Span]]:
+        path, form = folder / f"{name}.mp4", ("--minutes", 10, "--block-minutes", 10, "--height", 360)
+        return path, join_match(data, path, [*form, "--seed", seed, *arguments])
+
+    tuning = measure(*joined("tuning"))
+    yield f1_row("Tuning: a joined match", [tuning], BROADCAST_F1)
+    path, true = joined("held-out", "--court", *HELD_OUT_COURTS, "--between", *HELD_OUT_BETWEEN)
+    held_out = measure(path, true)
+    yield f1_row("Held out: a joined match of six courts", [held_out], BROADCAST_F1)
+    yield f1_row("Held out: the same, mute", [measure(muted(path), true)], BROADCAST_F1)
+
+    footage, recording = data / "footage", folder / "spliced.mp4"
+    path, true = joined("one-court", "--court", SPLICED_COURT, "--between", *HELD_OUT_BETWEEN)
+    adverts = [footage / name for name in SPLICED_ADVERTS]
+    true, splices = splice(path, true, footage / SPLICED_COURT, adverts, footage / JINGLE, recording)
+    spliced = measure(recording, true)
+    yield f1_row("Held out: with a knock-up, adverts and a drill", [spliced], BROADCAST_F1)
+    yield intruders_row("Held out: the same", [(spliced, splices)])
+    yield intruders_row("Held out: the same, mute", [(measure(muted(recording), true), splices)])
+    yield cut_off_row("Joined matches", [tuning, held_out, spliced])
+
+
+def intruders_row(name: str, cases: Sequence[tuple[Result, Sequence[Span]]]) -> Row:
+    intruders = 0
+    for result, breaks in cases:
+        best = np.argsort(-reelrank.Ranker().score(result.analysis))[:TOP]
+        intruders += sum(
+            any(overlap(rally, span) * span.length_s > rally.length_s / 4 for span in breaks)
+            for rally in (result.analysis.segments[row] for row in best)
+        )
+    return Row(f"{name}: breaks in the top {TOP}", str(intruders), "none", not intruders)
+
+
+def drawn(path: Path, truth: SampleTruth) -> Result:
+    """Drawn matches are the only footage whose serves and last shots are known exactly."""
+    struck = [Span(rally.strokes_s[0], rally.strokes_s[-1] + 0.5) for rally in truth.rallies]
+    return measure(path, [rally.span for rally in truth.rallies], struck)
+
+
+def broadcast_rows(folder: Path, seed: int) -> Iterator[Row]:
+    path = folder / "sample.mp4"
+    truth = make_sample(path, seed=FIRST_UNTUNED_SEED + seed, breaks=True)
+    result = drawn(path, truth)
+    replays = [replay for segment in result.analysis.segments for replay in segment.replays]
+    name = "Drawn broadcast with breaks"
+    yield f1_row(name, [result], BROADCAST_F1)
+    yield Row(f"{name}: replays", str(Tally.of(replays, [r.replay for r in truth.rallies if r.replay])))
+    yield intruders_row(name, [(result, truth.breaks)])
+    yield cut_off_row(name, [result])
+
+
+def fixed_rows(folder: Path, seed: int) -> Iterator[Row]:
+    heard, mute, breaks = [], [], []
+    for number, (camera, hard) in enumerate(product(("low", "raised", "corner"), (False, True))):
+        path = folder / f"fixed-{number}.mp4"
+        truth = make_fixed_match(
+            path,
+            seed=FIRST_UNTUNED_SEED + 6 * seed + number,
+            rallies=16,
+            camera=camera,  # type: ignore[arg-type]
+            shaky=number % 3 == 1,
+            next_court=hard,
+            warm_up_s=120 * (number % 3 == 2),
+        )
+        heard.append(drawn(path, truth))
+        mute.append(drawn(muted(path), truth))
+        breaks.append(truth.breaks)
+    name = f"{len(heard)} drawn fixed-camera matches"
+    yield f1_row(name, heard, FIXED_F1)
+    yield f1_row(f"{name}, mute", mute)
+    yield intruders_row(name, list(zip(heard, breaks, strict=True)))
+    yield cut_off_row(name, heard)
 
 
 def main() -> None:
     args = options(__doc__).parse_args()
     data = data_folder(args)
-    labelled = clips(data)
-    held_out_files = ["--court", *HELD_OUT_COURTS, "--between", *HELD_OUT_BETWEEN]
-    finish(
-        [
-            *clip_rows("Tuning", [clip for clip in labelled if not clip.held_out]),
-            match_row("Tuning", data, ["--seed", args.seed]),
-            *clip_rows("Held out", [clip for clip in labelled if clip.held_out]),
-            match_row("Held out", data, ["--seed", args.seed, *held_out_files]),
-            *sample_rows(args.seed),
-        ]
-    )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        finish(
+            [
+                *clip_rows(clips(data)),
+                *joined_rows(data, folder, args.seed),
+                *broadcast_rows(folder, args.seed),
+                *fixed_rows(folder, args.seed),
+            ]
+        )
 
 
 if __name__ == "__main__":

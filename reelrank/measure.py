@@ -46,7 +46,7 @@ def measure(
         rows = np.flatnonzero(within(starts_s, [empty]))
         return replace(empty, segments=tuple(segments[row] for row in rows), features=features[rows])
 
-    counted = np.flatnonzero(~within(starts_s, found.breaks))
+    counted = np.flatnonzero(~within(starts_s, found.breaks)).tolist()
     poster = thumbnails[max(counted, key=lambda row: plays[row].length_s, default=0)]
     observations = Observations(
         tuple(seen.framing.in_whole_picture(track) for shot in seen.shots for track in shot.tracks),

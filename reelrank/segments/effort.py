@@ -25,7 +25,7 @@ class Effort(NamedTuple):
     """One value per step of a shot."""
 
     work: Floats
-    """Up to about 0.5 for walking, and 0.5 to 1.5 in play, whatever the size of the players in the picture."""
+    """Up to about 0.5 for walking, and 0.5 to 1.5 in play, however large the players are seen."""
 
     stir: Floats
     """How much of the busiest body changes. It tells any movement at all from none."""

@@ -10,19 +10,29 @@ _STEADY_PAN = 0.1
 _WHOLE_BODY = 0.1
 """The least area of a moving person's patch, in squares of its height."""
 
+_FURTHEST_HEIGHTS, _FURTHEST = 1.8, 0.3
+"""Nobody runs further in two steps: in their own heights, and in the picture's."""
+
 
 def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
-    """The colours stay, but in one step a steady camera is framed anew, or every player is somewhere else."""
-    changed, recoloured, pans = steps["changed_share"], steps["recoloured_share"], steps["pan"].clip(max=3)
-    burst = changed / (_most_around(changed) + 0.001)
-    jolted = (burst > 1.25) & (pans > 2 * (_most_around(pans) + 0.02)) & (_most_around(pans) < _STEADY_PAN)
+    """For one step, a steady camera is framed anew, or the players are somewhere else.
+
+    Each sign needs a second, since a keyframe, a new graphic and a passer-by each give one.
+    """
+    pans = steps["pan"].clip(max=3)
+    burst, recoloured = _leap(steps["changed_share"], 0.001), _leap(steps["recoloured_share"], 0.005)
+    jolted = (burst > 1.25) & (_leap(pans, 0.02) > 2) & (_most_around(pans) < _STEADY_PAN)
+    nudged = (burst > 1.8) & (recoloured > 3) & (_leap(pans, 0.002) > 5)
     before, after = np.roll(steps["movers"], 1, axis=0), np.roll(steps["movers"], -1, axis=0)
-    swapped = _gone(before, after) & _gone(after, before) & (burst > 1.05)
-    # Someone who crosses close to the lens makes a burst too.
-    sudden = ((burst > 1.4) & (before["height"][:, 0] < 0.5)) | (
-        recoloured > 1.6 * (_most_around(recoloured) + 0.005)
+    swapped = (
+        _gone(before, after) & _gone(after, before) & (burst > 1.05) & ((burst > 1.4) | (recoloured > 1.6))
     )
-    return np.asarray(jolted | (swapped & sudden))
+    same_size = abs(before["height"] - after["height"])[:, 0] < 0.35 * before["height"][:, 0]
+    return np.asarray(jolted | nudged | (swapped & same_size))
+
+
+def _leap(values: Floats, noise: float) -> Floats:
+    return values / (_most_around(values) + noise)
 
 
 def _most_around(values: Floats) -> Floats:
@@ -32,6 +42,8 @@ def _most_around(values: Floats) -> Floats:
 def _gone(movers: NDArray[np.void], others: NDArray[np.void]) -> NDArray[np.bool_]:
     """Whether the largest mover of each step is a person, and none of the others is near."""
     largest = movers[:, :1]
-    near = abs(others["place"] - largest["place"]) < 0.6 * np.maximum(others["height"], largest["height"])
+    near = abs(others["place"] - largest["place"]) < np.minimum(
+        _FURTHEST_HEIGHTS * largest["height"], _FURTHEST
+    )
     person = largest["area"][:, 0] > _WHOLE_BODY * largest["height"][:, 0] ** 2
     return np.asarray(person & ~(near & (others["height"] > 0)).any(axis=1))

@@ -1,5 +1,6 @@
 """What a video holds, in spans of time: its segments, their replays, and the breaks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reelrank.features.soundscape import Soundscape
@@ -17,7 +18,7 @@ class Outline:
     plays: list[Play]
     """Those within breaks too."""
 
-    replays: list[Span]
+    replays: Sequence[Span]
     breaks: list[Break]
 
 
@@ -31,6 +32,6 @@ def outline(seen: Survey, soundscape: Soundscape) -> Outline:
     # All that a fixed camera shows besides its court is whoever walks past it.
     glances = seen.glances
     replays = (
-        replay_spans(glances, seen.shots, repeated, scoreboard) if seen.mode == "broadcast" else [*repeated]
+        replay_spans(glances, seen.shots, repeated, scoreboard) if seen.mode == "broadcast" else repeated
     )
     return Outline(plays, replays, find_breaks(plays, glances, scoreboard, soundscape.cheers))

@@ -22,16 +22,13 @@ from reelrank.segments.steps import STEP_S
 
 SHORTEST_RALLY_S = 1.2
 
-_EDITED_SHARE, _UNEDITED_SHARE = 0.42, 0.6
-"""Of the video's own brisk effort: this much is play. It takes less where the waiting was cut away."""
-
-_UNEDITED_FROM_S = (8.0, 15.0)
+_ROOM_TO_WAIT_S = (8.0, 15.0)
 """A shorter shot has no room for waiting, whoever filmed it."""
 
 _LONGEST_TAKE_S = 45.0
 """A longer shot was not begun or ended for one rally."""
 
-_LEAST_WORK, _SURE_WORK = 0.15, 0.5
+_LEAST_WORK = 0.15
 _AGAINST, _FOR = -2.5, 0.7
 """The bounds of what a second of picture can say, in doublings of effort."""
 
@@ -62,7 +59,11 @@ class Play(Span):
 
 @dataclass(frozen=True)
 class _Habits:
-    edited: bool
+    shares: tuple[float, float]
+    """Of the video's own brisk effort: this much is play, in a short shot and in a long one."""
+
+    sure_work: float
+    """And so is this much, whatever the rest of the video is like."""
 
     stirring: float
     """The least that a second says for play if anybody moves in it."""
@@ -84,9 +85,31 @@ class _Habits:
 
 
 _HABITS = {
-    # Commentary and crowds drown hits, so their absence says nothing.
-    "broadcast": _Habits(True, -0.5, 1.0, 0.0, 1.3, 0.7, 0.7, 0.8, 0.6),
-    "fixed": _Habits(False, _AGAINST, 2.0, 1.5, 1.9, 1.0, 2.7, 0.3, 0.0),
+    # A director has cut most of the waiting. Commentary and crowds drown hits, so silence says nothing.
+    "broadcast": _Habits(
+        shares=(0.42, 0.42),
+        sure_work=0.5,
+        stirring=-0.5,
+        hit=1.0,
+        silence=0.0,
+        price=1.3,
+        ready=0.7,
+        edge=0.7,
+        serve_s=0.8,
+        last_shot_s=0.6,
+    ),
+    "fixed": _Habits(
+        shares=(0.3, 0.6),
+        sure_work=1.0,
+        stirring=_AGAINST,
+        hit=2.0,
+        silence=1.5,
+        price=1.9,
+        ready=1.0,
+        edge=2.7,
+        serve_s=0.3,
+        last_shot_s=0.0,
+    ),
 }
 
 
@@ -130,14 +153,11 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
 
 def _seen(shot: Shot, effort: Effort, brisk: float, habits: _Habits) -> Floats:
     """What the picture says for play, a second."""
-    unedited_s = 0 if shot.pan > _FOLLOWING_PAN or habits.edited else shot.length_s
-    usual = np.interp(
-        unedited_s, _UNEDITED_FROM_S, (min(_EDITED_SHARE * brisk, _SURE_WORK), _UNEDITED_SHARE * brisk)
-    )
+    length_s = 0 if shot.pan > _FOLLOWING_PAN else shot.length_s
+    usual = min(brisk * np.interp(length_s, _ROOM_TO_WAIT_S, habits.shares), habits.sure_work)
     # An ace is the busiest moment of its shot, though nobody runs.
     least = max(np.clip(0.4 * effort.work.max(), usual / 2, usual), _LEAST_WORK)
     said = np.clip(np.log2(effort.work / least + 0.01), _AGAINST, _FOR)
-    # Between a director's cuts, players who hit from where they stand are more likely than idle ones.
     said = np.maximum(said, np.where(effort.stir > 2 * _RESTING_STIR, habits.stirring, _AGAINST))
     # A camera that swings after the ball loses the players, which is no sign of rest.
     return np.where(shot.steps["pan"] > _FOLLOWING_PAN, said.clip(min=0), said)

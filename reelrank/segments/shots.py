@@ -16,7 +16,7 @@ from reelrank.segments.steps import STEP_S, plain_cuts
 
 _NEARBY_STEPS = 7
 _FLASH_S = 0.5
-_SHORTEST_PART_S = 1.5
+_SHORTEST_PART_S, _LONGEST_PART_S = 1.5, 30.0
 _BUSY_SHARE = 0.25
 
 
@@ -89,7 +89,10 @@ def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s
 def _split_at_jumps(shot: Shot) -> Iterator[Shot]:
     glanced_s = shot.glances["time_s"].copy()
     start_s, first_step, first_glance = shot.start_s, 0, 0
-    for step in np.flatnonzero(jump_cuts(shot.steps)):
+    jumps = np.flatnonzero(jump_cuts(shot.steps))
+    # An editor cuts at every point. A lone jump in a long recording is a knock on the tripod.
+    parts_s = np.diff(np.r_[shot.start_s, shot.steps["time_s"][jumps], shot.end_s])
+    for step in jumps[np.minimum(parts_s[:-1], parts_s[1:]) < _LONGEST_PART_S]:
         cut_s = float(shot.steps["since_s"][step] + shot.steps["time_s"][step]) / 2
         glance = int(glanced_s.searchsorted(cut_s))
         if min(cut_s - start_s, shot.end_s - cut_s) > _SHORTEST_PART_S and first_glance < glance < len(

@@ -17,6 +17,9 @@ _LONGEST_RECORD_S = 300.0
 _FEED_S = 3.0
 """A ball from the pocket takes this long. Between points, the players have to take their places."""
 
+_LIVE_FULLNESS, _EDITED_FULLNESS = 0.4, 0.65
+"""A match as it happens is at most the first share play, and an edit of its points at least the second."""
+
 _FETCH_S = 16.0
 _EASY_SHARE = 0.8
 _FRAGMENT_S = 4.0
@@ -42,22 +45,18 @@ def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: S
 
 def _endless(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
     """Hitting that goes on for longer than a point does. In an edit of the best points, it all does."""
-    bouts = _runs(
-        rallies, lambda before, after: after.start_s - before.end_s < _FEED_S and not cheered(before)
-    )
+    bouts = _runs(rallies, lambda before, after: after.start_s - before.end_s < _FEED_S)
     points = [rally for bout in bouts if _whole(bout).length_s < _SHORTEST_S for rally in bout]
-    has_pauses = len(points) >= _FEWEST_POINTS and _fullness(points) < 0.65
-    has_crowd = has_pauses and np.mean([cheered(point) for point in points]) > 0.4
+    fullness = _fullness(points) if len(points) >= _FEWEST_POINTS else 1.0
+    has_crowd = fullness < _EDITED_FULLNESS and np.mean(list(map(cheered, points))) > 0.4
     for bout in bouts:
         whole, longest_s = _whole(bout), max(rally.length_s for rally in bout)
-        if cheered(whole) and len(bout) == 1:
-            endless = longest_s > _LONGEST_RECORD_S
-        elif has_crowd:
-            endless = whole.length_s > (_LONGEST_POINT_S if cheered(whole) else _SHORTEST_S)
-        else:
-            beside_a_match = has_pauses and whole.length_s < 3 * _whole(points).length_s
-            endless = (whole.length_s if beside_a_match else longest_s) > _LONGEST_POINT_S
-        if endless:
+        answered = sum(map(cheered, bout)) > (len(bout) - 1) / 4
+        ignored = has_crowd and not answered
+        restarted = fullness < _LIVE_FULLNESS and len(bout) > _FEWEST_POINTS
+        if longest_s > (_LONGEST_RECORD_S if answered else _LONGEST_POINT_S) or (
+            (ignored or restarted) and whole.length_s > _SHORTEST_S
+        ):
             yield bout
 
 
@@ -76,7 +75,8 @@ def _easy(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
         return alike and after.start_s - before.end_s < _FETCH_S and not cheered(before)
 
     for run in _runs(rallies, goes_on):
-        while len(run) > 1 and run[-1].length_s < _FRAGMENT_S * 1.5 and run[-1].start_s > run[-2].end_s + 5:
+        # The first point may be a short one, and so look easy.
+        while len(run) > 1 and run[-1].length_s < min(run[-1].start_s - run[-2].end_s, 2 * _FRAGMENT_S):
             run.pop()
         if sum(rally.length_s for rally in run if is_easy(rally)) > _SHORTEST_S:
             points = [rally for rally in rallies if rally not in run]
