@@ -50,6 +50,8 @@ def measure(path: Path, true: Sequence[Span], struck: Sequence[Span] | None = No
         best = max(found, key=lambda segment: overlap(segment, rally), default=None)
         if best and overlap(best, rally):
             played += 1
+            # A clip's label may run on to the end of its sound, past the last picture.
+            needed = Span(needed.start_s, min(needed.end_s, analysis.duration_s))
             # A cut is known only to within the step of the analysis.
             cut_off += (
                 best.playback.start_s > needed.start_s + 0.2 or best.playback.end_s < needed.end_s - 0.2

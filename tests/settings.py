@@ -7,6 +7,7 @@ _scratch = tempfile.TemporaryDirectory(prefix="reelrank-tests-")
 for _name in [name for name in os.environ if name.startswith("REELRANK_") and name != "REELRANK_CHROMIUM"]:
     del os.environ[_name]
 os.environ["REELRANK_DATA"] = _scratch.name
+os.environ["REELRANK_WEIGHTS"] = "none"  # the tests of the image model ask for it
 
 from hlsite.settings import *  # noqa: E402, F403
 

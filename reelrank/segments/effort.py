@@ -15,6 +15,9 @@ from reelrank.segments.shots import Shot
 
 _WHOLE_BODY_STIR = 0.15
 _AROUND_S = np.linspace(-1.2, 1.2, 9)
+_STRIDE, _BEND = 0.5, 0.4
+"""In the player's heights: a way this long with less of a detour is a straight one."""
+
 _MOST = 1.0
 """This limit keeps a jump from one person to another from passing for a sprint."""
 
@@ -57,6 +60,10 @@ def _work(track: Track) -> Floats:
     margin_s = min(_AROUND_S[6], np.ptp(track.times_s) / 2)
     times_s = track.times_s.clip(track.times_s[0] + margin_s, track.times_s[-1] - margin_s)
     around = np.interp(times_s + _AROUND_S[:, np.newaxis], track.times_s, stance)
-    detour = abs(np.diff(around, axis=0)).sum(axis=0) - abs(around[-1] - around[0])
+    way = abs(around[-1] - around[0])
+    detour = abs(np.diff(around, axis=0)).sum(axis=0) - way
     swerve = 1.5 * abs(around[2] + around[6] - 2 * around[4])
-    return np.minimum(detour, _MOST) + np.minimum(swerve, _MOST) + np.minimum(track.stir, 0.4)
+    # A walker's whole body moves too, so stir counts only as far as the path bends or nobody travels.
+    straight = np.clip(way / _STRIDE, 0, 1) * np.clip(1 - detour / _BEND, 0, 1)
+    stir = (1 - straight) * np.minimum(track.stir, 0.4)
+    return np.minimum(detour, _MOST) + np.minimum(swerve, _MOST) + stir

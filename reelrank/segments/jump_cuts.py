@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from reelrank.records import Floats
 
-_STEADY_PAN = 0.1
+_STEADY_PAN, _STILL_PAN = 0.1, 0.02
 _WHOLE_BODY = 0.1
 """The least area of a moving person's patch, in squares of its height."""
 
@@ -17,11 +17,12 @@ _FURTHEST_HEIGHTS, _FURTHEST = 1.8, 0.3
 def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
     """For one step, a steady camera is framed anew, or the players are somewhere else.
 
-    Each sign needs a second, since a keyframe, a new graphic and a passer-by each give one.
+    A weak sign needs a second, since a keyframe, a new graphic and a passer-by each give one.
     """
     pans = steps["pan"].clip(max=3)
     burst, recoloured = _leap(steps["changed_share"], 0.001), _leap(steps["recoloured_share"], 0.005)
     jolted = (burst > 1.25) & (_leap(pans, 0.02) > 2) & (_most_around(pans) < _STEADY_PAN)
+    jolted |= (_leap(pans, 0.02) > 4) & (_most_around(pans) < _STILL_PAN)
     nudged = (burst > 1.8) & (recoloured > 3) & (_leap(pans, 0.002) > 5)
     before, after = np.roll(steps["movers"], 1, axis=0), np.roll(steps["movers"], -1, axis=0)
     swapped = (

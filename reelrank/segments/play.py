@@ -39,8 +39,8 @@ _AGREEMENT = (0.08, 0.2)
 """Hits that correlate with the effort by less are music, talk or other courts, and are not heard."""
 
 _PROVEN_S = (20.0, 60.0)
-_SOFTER_DB, _SERVE_DB = 1.5, 5.0
-"""A softer hit keeps a rally going, and a louder one is likely to open it."""
+_KINDS_DB = (0.0, -8.0, 5.0)
+"""A loud hit speaks for play. A soft one, from the far end, breaks the silence. The loudest are serves."""
 
 _USUAL_PAUSE_S, _PAUSE_S = 4.0, (3.0, 8.0)
 _CUT_AFTER_POINT_S = 4.0
@@ -102,8 +102,8 @@ _HABITS = {
         shares=(0.3, 0.6),
         sure_work=1.0,
         stirring=_AGAINST,
-        hit=2.0,
-        silence=1.5,
+        hit=2.6,
+        silence=1.9,
         price=1.9,
         ready=1.0,
         edge=2.7,
@@ -124,12 +124,12 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
 
     def weighed(shot: Shot, effort: Effort, picture: Floats) -> tuple[Floats, Floats]:
         """What each step gains, and the price of a rally that starts there."""
-        sound = beat.at(shot.steps["time_s"], loud_db - _SOFTER_DB)
-        gains = STEP_S * (picture + hit * sound - silence * (1 - sound))
+        loud, soft, loudest = (beat.at(shot.steps["time_s"], loud_db + more_db) for more_db in _KINDS_DB)
+        gains = STEP_S * (picture + hit * loud - silence * (1 - soft))
         edge = habits.edge * (shot.length_s < _LONGEST_TAKE_S)
         gains[[0, -1]] += edge * (np.array([picture[:8].max(), picture[-8:].max()]) > -1)
         resting = np.convolve(effort.stir < _RESTING_STIR, np.ones(_READY_STEPS))[: len(gains)] / _READY_STEPS
-        serves = np.diff(beat.at(shot.steps["time_s"], loud_db + _SERVE_DB), prepend=0).clip(min=0)
+        serves = np.diff(loudest, prepend=0).clip(min=0)
         price = min(habits.price + 1.5 * silence, 0.1 * shot.length_s)
         return gains, price - np.minimum(habits.ready * resting + 1.3 * silence * serves, 0.8 * price)
 

@@ -3,6 +3,7 @@ import pytest
 
 import reelrank
 from benchmarks.footage import Tally, clips
+from reelrank.sample import make_fixed_match
 from tests.engine.drawn import BLUE, CLAY, GRASS, blank, close_up, court, rally, write
 
 
@@ -66,6 +67,27 @@ def test_a_fixed_camera_is_split_by_what_the_players_do(check):
     assert analysis.mode == "fixed"
 
 
+def test_a_club_match_is_split_despite_bounces_fetching_and_the_next_court(tmp_path):
+    truth = make_fixed_match(tmp_path / "club.mp4", rallies=6, camera="low", shaky=False, next_court=True)
+    analysis = reelrank.analyse(tmp_path / "club.mp4")
+    assert analysis.mode == "fixed"
+    assert Tally.of(analysis.segments, [rally.span for rally in truth.rallies]).f1 >= 0.8
+
+
+def test_jump_cuts_from_one_camera_part_the_rallies(check):
+    def reframed(scene, shift_px):
+        return scene[0], lambda time_s: np.roll(scene[1](time_s + 1), shift_px, axis=1), True
+
+    check([rally(6), reframed(rally(5), 14), rally(4)])
+
+
+def test_another_sport_is_detected_and_covered_from_end_to_end(tmp_path):
+    write(tmp_path / "clip.mp4", [close_up(35), close_up(35, CLAY)], size=(320, 180), rate_hz=10)
+    analysis = reelrank.analyse(tmp_path / "clip.mp4")
+    assert analysis.mode == "general"
+    assert sum(segment.length_s for segment in analysis.segments) > 68
+
+
 def test_a_long_black_lead_in_does_not_make_a_broadcast_a_fixed_camera(check):
     scenes = [blank(125), rally(6), close_up(3)]
     assert check(scenes, size=(320, 180), rate_hz=10, keyframe_s=10).mode == "broadcast"
@@ -104,4 +126,13 @@ def test_real_broadcasts_with_cuts_give_their_rallies_and_nothing_else(data):
     ],
 )
 def test_real_racquet_footage_without_live_play_gives_no_rally(data, name):
-    assert reelrank.analyse(data / "footage" / f"{name}.mp4").segments == ()
+    assert reelrank.analyse(data / "footage" / f"{name}.mp4", mode="broadcast").segments == ()
+
+
+def test_real_replays_are_attached_with_their_close_ups(data):
+    path = data / "footage/tennis_cuts/australian_open_four_rallies_replays_144p.mp4"
+    found = [segment.replays for segment in reelrank.analyse(path).segments]
+    true = [(22.6, 30.3), (58.4, 66.0), (92.2, 104.9), (128.4, 155.6)]
+    assert [Tally.of(one, [reelrank.Span(*span)]).f1 for one, span in zip(found, true, strict=True)] == [
+        1
+    ] * 4
