@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,7 @@ class Weights:
 
     def _from_hub(self, downloaded: Callable[[float], None]) -> Path | None:
         import httpx2
-        from huggingface_hub import hf_hub_download
+        import huggingface_hub as hub
 
         class Bar(tqdm):  # type: ignore[misc]
             def __init__(self, total: int | None = None, **_: Any) -> None:
@@ -48,10 +47,18 @@ class Weights:
                 if n and (self.total or 0) > 1e6:
                     downloaded(n / self.total)
 
-        # The revision is a commit, so a cached file is used without asking the hub.
-        fetch = partial(hf_hub_download, self.repository, revision=self.revision, token=False, tqdm_class=Bar)
+        where: dict[str, Any] = {"repo_id": self.repository, "revision": self.revision}
         try:
-            return [Path(fetch(name)) for name in _FILES][-1].parent
+            if not all(
+                isinstance(hub.try_to_load_from_cache(filename=name, **where), str) for name in _FILES
+            ):
+                # Offline, this fails at once, where a download would try again for half a minute.
+                hub.get_hf_file_metadata(hub.hf_hub_url(filename=_FILES[0], **where), token=False)
+            # The revision is a commit, so a cached file is used without asking the hub.
+            paths = [
+                hub.hf_hub_download(filename=name, token=False, tqdm_class=Bar, **where) for name in _FILES
+            ]
+            return Path(paths[0]).parent
         except (OSError, httpx2.HTTPError):
             logger.warning(
                 "%s could not be downloaded, so this analysis goes on without it.", self.repository
