@@ -8,6 +8,7 @@ from reelrank.records import Span
 
 LIKELY = 0.7
 LIKELY_BEHIND_TALK = 0.3
+LIKELY_DOUBT = 0.3
 CERTAIN = 0.9
 HEARD_IN_FULL_S = 2.5
 """A cheer is likely at some moment, and certain if it lasts this long. Surf or a busy hall stays in doubt."""
@@ -17,6 +18,7 @@ RISE_DB = 6.0
 
 FADED_DB = 24.0
 FADED_BEHIND_TALK_DB = 12.0
+FADED_DOUBT_DB = 6.0
 """A cheer is over when it has fallen this far from its peak. A voice hides its tail sooner."""
 
 ONSET_DB = 12.0
@@ -25,6 +27,7 @@ SWELL_S = 0.3
 
 TAKEN_OVER_SHARE = 0.8
 TAKEN_OVER_SHARE_WITH_TALK = 0.65
+SHARE_DOUBT = 0.1
 """The crowd's part of the energy, over a second, from which a cheer needs no other proof."""
 
 SWELL_DB = 10.0
@@ -39,19 +42,28 @@ SHORTEST_S = 0.7
 
 
 def find_cheers(
-    probability: Singles, energy: Singles, crowd_share: Singles, talking: Flags, in_break: Flags
+    probability: Singles,
+    energy: Singles,
+    crowd_share: Singles,
+    talking: Flags,
+    in_break: Flags,
+    strictness: float,
 ) -> list[Span]:
-    """A cheer either takes over the sound, or swells behind someone's talk."""
+    """A cheer either takes over the sound, or swells behind someone's talk.
+
+    `strictness`, from -1 to 1, moves three thresholds across the range in which they are in doubt.
+    """
     if not len(energy):
         return []
     crowd = _smoothed(energy * crowd_share, 0.3)
-    likely = probability > np.where(talking, LIKELY_BEHIND_TALK, LIKELY)
+    likely = probability > np.where(talking, LIKELY_BEHIND_TALK, LIKELY) * (1 + LIKELY_DOUBT * strictness)
     cheering = np.zeros(len(energy), bool)
     for span in spans_where(likely, bridge_s=BRIDGE_S, shortest_s=SHORTEST_S):
         frames, around = frames_of(span), energy[_around(span, in_break)]
         # Digital silence, as under an end card, says nothing about the venue.
         quiet = np.quantile(around[around >= energy[frames].max() * _ratio(-60)], 0.05)
         faded = np.where(talking[frames], _ratio(-FADED_BEHIND_TALK_DB), _ratio(-FADED_DB))
+        faded *= _ratio(FADED_DOUBT_DB * strictness)
         cheering[frames] = crowd[frames] > np.maximum(quiet * _ratio(RISE_DB), faded * crowd[frames].max())
         onset = int(np.argmax(crowd[frames] >= _ratio(-ONSET_DB) * crowd[frames].max()))
         cheering[frames][: max(onset - frame_count(SWELL_S), 0)] = False
@@ -63,7 +75,7 @@ def find_cheers(
         needed = CERTAIN if span.length_s > HEARD_IN_FULL_S else LIKELY
         if probability[frames].max() < needed or np.median(energy[frames]) < _ratio(INAUDIBLE_DB):
             return False
-        share = held_share[frames].max()
+        share = held_share[frames].max() - SHARE_DOUBT * strictness
         if talking[frames].mean() < 0.25:
             return bool(share > TAKEN_OVER_SHARE)
         between_words = np.quantile(energy[around][talking[around]], 0.03)

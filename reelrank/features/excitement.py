@@ -11,7 +11,13 @@ from reelrank.records import Span
 RAISED = 2 ** (4 / 12)
 """Four semitones. The phrases of a calm speaker stay within about two of their middle."""
 
-STRAINED_DB = 4.0
+RAISED_DOUBT = 2 ** (1.5 / 12)
+STRAINED_DB = 5.0
+STRAINED_DOUBT_DB = 3.0
+VOICED_FRAMES = 12
+VOICED_DOUBT_FRAMES = 6
+"""The pitch of fewer frames is as often the crowd's as the voice's."""
+
 SETTLE_S = 4.0
 """How long after a cheer a commentator may still be carried away."""
 
@@ -47,14 +53,20 @@ def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice
     return [first, _middle(second)]
 
 
-def is_excited(phrase: Phrase, voices: Sequence[Voice]) -> bool:
-    """Raised for every voice, or raised for one of them and too strained to be the other's calm."""
-    raised = [phrase.pitch_hz > voice.pitch_hz * RAISED for voice in voices]
-    return all(raised) or (any(raised) and _strained(phrase, voices))
+def is_excited(phrase: Phrase, voices: Sequence[Voice], strictness: float = 0.0) -> bool:
+    """Raised for every voice, or raised for one of them and too strained to be the other's calm.
+
+    `strictness`, from -1 to 1, moves each threshold across the range in which it is in doubt.
+    """
+    if phrase.voiced_frames < VOICED_FRAMES + VOICED_DOUBT_FRAMES * strictness:
+        return False
+    raised = [phrase.pitch_hz > voice.pitch_hz * RAISED * RAISED_DOUBT**strictness for voice in voices]
+    return all(raised) or (any(raised) and _strained(phrase, voices, strictness))
 
 
-def _strained(phrase: Phrase, voices: Sequence[Voice]) -> bool:
-    return all(phrase.effort_db > voice.effort_db + STRAINED_DB for voice in voices)
+def _strained(phrase: Phrase, voices: Sequence[Voice], strictness: float = 0.0) -> bool:
+    needed_db = STRAINED_DB + STRAINED_DOUBT_DB * strictness
+    return all(phrase.effort_db > voice.effort_db + needed_db for voice in voices)
 
 
 def _lowest_group(phrases: Sequence[Phrase]) -> list[Phrase]:
@@ -64,4 +76,5 @@ def _lowest_group(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 
 def _middle(phrases: Sequence[Phrase]) -> Voice:
-    return Voice(*np.median([(phrase.pitch_hz, phrase.effort_db) for phrase in phrases], axis=0).tolist())
+    # The median of so few phrases leaps when one of them comes or goes.
+    return Voice(*np.mean([(phrase.pitch_hz, phrase.effort_db) for phrase in phrases], axis=0).tolist())

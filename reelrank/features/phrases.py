@@ -16,12 +16,15 @@ SHORTEST_S = 0.5
 
 TYPICAL_S = 1.5
 LEAST_VOICED_FRAMES = 6
+PITCH_SWING = 1.4
+"""A frame further than this ratio from its phrase's median is more often an error than a note."""
 
 
 @dataclass(frozen=True)
 class Phrase(Span):
     pitch_hz: float
     effort_db: float
+    voiced_frames: int
 
 
 def find_phrases(
@@ -33,8 +36,11 @@ def find_phrases(
             frames = frames_of(piece)
             voiced = frames.start + np.flatnonzero(np.isfinite(pitch_hz[frames]))
             if len(voiced) >= LEAST_VOICED_FRAMES:
-                # Effort shows in the stressed vowels.
-                loud = voiced[energy[voiced] >= np.median(energy[voiced])]
-                pitch, effort = np.median(pitch_hz[voiced]), np.median(effort_db[loud])
-                phrases.append(Phrase(piece.start_s, piece.end_s, float(pitch), float(effort)))
+                # Weighted, so that the stressed vowels decide and a faint frame may come or go.
+                middle_hz = np.median(pitch_hz[voiced])
+                held_hz = pitch_hz[voiced].clip(middle_hz / PITCH_SWING, middle_hz * PITCH_SWING)
+                weights = energy[voiced].astype(float) + np.finfo(float).tiny
+                pitch = np.average(held_hz, weights=np.sqrt(weights))
+                effort = np.average(effort_db[voiced], weights=weights)
+                phrases.append(Phrase(piece.start_s, piece.end_s, float(pitch), float(effort), len(voiced)))
     return phrases

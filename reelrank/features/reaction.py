@@ -24,6 +24,13 @@ DELAY_S = 3.0
 PAUSE_S = 1.5
 """A longer pause ends it."""
 
+WAIT_DOUBT_S = 1.0
+STRICTNESSES = np.linspace(-1, 1, 9).tolist()
+"""The sound is read with each, and the features are averaged, so that what is borderline counts in part.
+
+With one set of thresholds, another codec or a shift of a few milliseconds flips whole cheers and phrases.
+"""
+
 LONGEST_S = 25.0
 EDGE_S = 0.5
 """How far off the end of a rally may be."""
@@ -108,22 +115,33 @@ def reactions(
     has_commentator = _has_commentator(match_phrases, of_match.sum() * FRAME_S, has_crowd, mode)
     cheers = cheers if has_crowd else ()
     voices = calm_voices(match_phrases, cheers) if has_commentator else []
-    excited = [phrase for phrase in soundscape.phrases if voices and is_excited(phrase, voices)]
-
     usual_energy = float(soundscape.energy[of_match].mean()) if of_match.any() else math.nan
-    cheering, exclaiming = flags_within(cheers, frames), flags_within(excited, frames)
-    events = sorted([*cheers, *excited], key=lambda event: event.start_s)
-    found = []
-    for rally, limit_s in turns:
-        answer = _answer(events, rally, limit_s)
-        ours = flags_within(answer, frames)
-        ace = cd = apes = esd = math.nan
-        if rally in heard and has_crowd:
-            ace, cd = _cheering(soundscape, ours & cheering, usual_energy)
-        if rally in heard and has_commentator:
-            apes, esd = _speech(soundscape, ours & exclaiming, voices[0].pitch_hz)
-        found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
-    return Reactions(found, excited)
+
+    def read(strictness: float) -> Reactions:
+        cheered = soundscape.cheers_apart_from(breaks, strictness) if has_crowd else ()
+        excited = [p for p in soundscape.phrases if voices and is_excited(p, voices, strictness)]
+        cheering, exclaiming = flags_within(cheered, frames), flags_within(excited, frames)
+        events = sorted([*cheered, *excited], key=lambda event: event.start_s)
+        found = []
+        for rally, limit_s in turns:
+            answer = _answer(events, rally, limit_s, strictness)
+            ours = flags_within(answer, frames)
+            ace = cd = apes = esd = math.nan
+            if rally in heard and has_crowd:
+                ace, cd = _cheering(soundscape, ours & cheering, usual_energy)
+            if rally in heard and has_commentator:
+                apes, esd = _speech(soundscape, ours & exclaiming, voices[0].pitch_hz)
+            found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
+        return Reactions(found, excited)
+
+    readings = [read(strictness) for strictness in STRICTNESSES]
+    return Reactions(map(_blend, zip(*readings, strict=True)), readings[len(readings) // 2].excited)
+
+
+def _blend(readings: Sequence[Reaction]) -> Reaction:
+    """The mean of each feature. The end is that of the middle reading, since a mean could fall mid-word."""
+    features = np.mean([(r.ace, r.apes, r.cd, r.esd) for r in readings], axis=0).tolist()
+    return Reaction(readings[len(readings) // 2].end_s, *features)
 
 
 def _gaps(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: float) -> list[Span]:
@@ -160,10 +178,11 @@ def _recorded(soundscape: Soundscape, rallies: Sequence[Span]) -> Flags:
     return audible if unbroken else np.ones_like(audible)
 
 
-def _answer(events: Sequence[Span], rally: Span, limit_s: float) -> list[Span]:
+def _answer(events: Sequence[Span], rally: Span, limit_s: float, strictness: float = 0.0) -> list[Span]:
     """The parts of `events` that fall in the rally or follow on from it."""
     limit_s = min(limit_s, rally.end_s + LONGEST_S)
-    latest_start_s = rally.end_s + DELAY_S
+    delay_s, pause_s = (wait_s - WAIT_DOUBT_S * strictness for wait_s in (DELAY_S, PAUSE_S))
+    latest_start_s = rally.end_s + delay_s
     answer = []
     for event in events:
         if event.start_s >= min(latest_start_s, limit_s):
@@ -171,7 +190,7 @@ def _answer(events: Sequence[Span], rally: Span, limit_s: float) -> list[Span]:
         # What began before the serve and dies down during play answers the point before.
         if event.start_s > rally.start_s or event.end_s > rally.end_s:
             answer.append(Span(max(event.start_s, rally.start_s), min(event.end_s, limit_s)))
-            latest_start_s = max(latest_start_s, event.end_s + PAUSE_S)
+            latest_start_s = max(latest_start_s, event.end_s + pause_s)
     return answer
 
 

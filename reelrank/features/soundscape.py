@@ -44,10 +44,12 @@ class Soundscape:
         """Cheering and applause, in order."""
         return self.cheers_apart_from(())
 
-    def cheers_apart_from(self, breaks: Iterable[Span]) -> tuple[Span, ...]:
+    def cheers_apart_from(self, breaks: Iterable[Span], strictness: float = 0.0) -> tuple[Span, ...]:
         """As `cheers`, but none is judged against the sound on the other side of a break's edge."""
         talking, in_break = (flags_within(spans, len(self.energy)) for spans in (self.phrases, breaks))
-        return tuple(find_cheers(self.cheer_probability, self.energy, self.crowd_share, talking, in_break))
+        return tuple(
+            find_cheers(self.cheer_probability, self.energy, self.crowd_share, talking, in_break, strictness)
+        )
 
     @cached_property
     def phrases(self) -> tuple[Phrase, ...]:

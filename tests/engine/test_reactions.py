@@ -64,13 +64,37 @@ def test_excited_speech_gives_its_pitch_and_length_and_calm_speech_the_calm_pitc
     talk = [*CALM_TALK, (22, 27, 200, -5), (56, 60, 125, -14)]
     excited, calm, silent = react(heard([(20, 24, 0.1)], talk))
     assert (excited.apes, excited.esd, excited.end_s) == pytest.approx((200, 5, 27), abs=0.1)
-    assert (calm.apes, calm.esd, calm.end_s) == (120, 0, 55)
-    assert (silent.apes, silent.esd) == (120, 0)
+    assert (calm.apes, calm.esd, calm.end_s) == (pytest.approx(120, abs=1), 0, 55)
+    assert (silent.apes, silent.esd) == (calm.apes, 0)
+
+
+def rises_in_small_steps(values, whole):
+    assert (values[0], values[-1]) == (0, pytest.approx(whole, abs=0.1))
+    assert all(0 <= step < whole / 4 for step in np.diff(values))
+
+
+def test_speech_that_is_barely_raised_counts_in_part():
+    talks = ([*CALM_TALK, (21, 24, 120 * 2 ** (step / 12), -14)] for step in np.arange(2, 6.1, 0.25))
+    rises_in_small_steps([react(heard([(20, 24, 0.1)], talk))[0].esd for talk in talks], 3)
+
+
+def test_a_cheer_that_comes_rather_late_counts_in_part():
+    cheers = ([(start_s, start_s + 4, 0.1), (55, 58, 0.1)] for start_s in np.arange(24.2, 21.7, -0.2))
+    rises_in_small_steps([react(heard(each))[0].cd for each in cheers], 4)
+
+
+def test_a_doubtful_cheer_counts_in_part():
+    def cd(probability):
+        soundscape = heard([(20, 26, 0.1)])
+        return react(changed(soundscape, "cheer_probability", probability, Span(22, 26)))[0].cd
+
+    lengths_s = np.array([cd(probability) for probability in np.arange(0.4, 1, 0.04)])
+    rises_in_small_steps(lengths_s - lengths_s[0], 4)
 
 
 def test_a_grunt_is_no_excited_speech():
     first, *_ = react(heard([(20, 24, 0.1)], [*CALM_TALK, (19.6, 20, 350, -2)]))
-    assert (first.apes, first.esd) == (120, 0)
+    assert (first.apes, first.esd) == (pytest.approx(120), 0)
 
 
 def test_the_stir_before_a_cheer_is_not_part_of_it():
@@ -81,7 +105,7 @@ def test_the_stir_before_a_cheer_is_not_part_of_it():
 def test_a_high_voice_is_not_an_excited_one():
     talk = [(start_s, end_s, 220, -14) for start_s, end_s, *_ in [*CALM_TALK, (21, 26)]]
     first, *_ = react(heard([(20, 24, 0.1)], talk))
-    assert (first.apes, first.esd) == (220, 0)
+    assert (first.apes, first.esd) == (pytest.approx(220), 0)
 
 
 def test_two_commentators_are_each_held_to_their_own_calm():
@@ -240,6 +264,7 @@ def test_a_reaction_stays_before_the_next_rally_and_break(rally_s, cheer_s, shou
     for rally, reaction, limit_s in zip(rallies, found, limits_s, strict=True):
         assert rally.end_s <= reaction.end_s <= limit_s
         assert not any(rally.end_s < pause.start_s < reaction.end_s for pause in breaks)
-        assert not reaction.cd > reaction.end_s - rally.start_s + 0.1
-        assert not reaction.esd > reaction.end_s - rally.start_s + 0.1
+        room_s = min([limit_s, *(b.start_s for b in breaks if b.start_s > rally.end_s)]) - rally.start_s
+        assert not reaction.cd > room_s + 0.1
+        assert not reaction.esd > room_s + 0.1
         assert not reaction.apes <= 0
