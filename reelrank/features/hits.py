@@ -77,9 +77,8 @@ class Hits:
 NO_HITS = Hits(np.empty(0), np.empty(0))
 
 
-def hear_hits(spectrum: "Spectrum") -> Singles:
+def hear_hits(spectrum: "Spectrum", music: Singles) -> Singles:
     """For each frame in which a sound starts, how sharply it comes and goes, in dB. Elsewhere 0."""
-    from reelrank.features.music import hear_music  # torch is slow to import
 
     samples = spectrum.samples.numpy()
     power = _band_powers(samples)
@@ -107,7 +106,7 @@ def hear_hits(spectrum: "Spectrum") -> Singles:
         + 0.7 * np.minimum(long_before, long_after)[:, :_BROAD].mean(axis=1)
         + 0.3 * loudness_db.mean(axis=1)
     )
-    sustain = uniform_filter1d(hear_music(spectrum), frame_count(_MUSIC_S))
+    sustain = uniform_filter1d(music, frame_count(_MUSIC_S))
     impact_db -= np.interp(sustain, _MUSIC_SUSTAIN, (0, _PLENTY_DB))
     return impact_db.clip(min=0)
 

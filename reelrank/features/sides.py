@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from reelrank.features.tracks import Track
+from reelrank.features.tracks import Track, stance
 from reelrank.records import Floats, Span
 
 Series = TypeVar("Series", bound=NDArray[np.inexact])
@@ -72,16 +72,7 @@ def _merged(seen: Sequence[tuple[Track, slice]], busy: Floats, times_s: Floats) 
     for (track, within), share in zip(seen, busy / busy.max(), strict=True):
         seen_s, stir = track.times_s[within], track.stir[within]
         weights.append(share**2 * ((times_s >= seen_s[0]) & (times_s <= seen_s[-1])))
-        path = np.interp(times_s, seen_s, _stance(track.path[within], stir))
+        path = np.interp(times_s, seen_s, stance(track.path[within], np.minimum(stir / _WHOLE_BODY_STIR, 1)))
         moves.append(np.diff(path, prepend=path[0]))
     shares = weights / np.maximum(np.sum(weights, axis=0), _BYSTANDER)
     return Side((shares * moves).sum(axis=0).cumsum(), shares.sum(axis=0))
-
-
-def _stance(path: NDArray[np.complex128], stir: Floats) -> NDArray[np.complex128]:
-    """A swinging arm moves the patch of change but not the player, so a small patch counts for little."""
-    stance = path.copy()
-    trusts = np.minimum(stir / _WHOLE_BODY_STIR, 1)
-    for index in range(1, len(stance)):
-        stance[index] = stance[index - 1] + trusts[index] * (path[index] - stance[index - 1])
-    return stance

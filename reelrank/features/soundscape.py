@@ -88,8 +88,8 @@ def _describe(samples: Singles) -> Singles:
 
     with on_one_thread():
         spectrum = spectrum_of(samples)
-        crowd, speech = hear_crowd(spectrum), hear_speech(spectrum)
-        return np.stack([energy, *crowd, *speech, hear_hits(spectrum), hear_music(spectrum)])
+        crowd, speech, music = hear_crowd(spectrum), hear_speech(spectrum), hear_music(spectrum)
+        return np.stack([energy, *crowd, *speech, hear_hits(spectrum, music), music])
 
 
 def _silence(frames: int) -> Singles:

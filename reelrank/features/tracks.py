@@ -37,8 +37,15 @@ class Track:
     widths: Floats
     """Of the patch of change, in the player's own heights."""
 
-    def at(self, times_s: Floats) -> NDArray[np.complex128]:
-        return np.asarray(np.interp(times_s, self.times_s, self.path))
+
+def stance(path: NDArray[np.complex128], trusts: Floats) -> NDArray[np.complex128]:
+    """Where the player stands. A swinging arm moves the patch of change too, so each place is followed only
+    as far as it is trusted, from 0 to 1.
+    """
+    places = path.tolist()
+    for index, trust in enumerate(trusts[1:].tolist()):
+        places[index + 1] = places[index] + trust * (places[index + 1] - places[index])
+    return np.array(places)
 
 
 @dataclass(eq=False)

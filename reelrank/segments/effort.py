@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from reelrank.features.tracks import Track
+from reelrank.features.tracks import Track, stance
 from reelrank.records import Floats
 from reelrank.segments.shots import Shot
 
@@ -52,14 +52,11 @@ def _effort(shot: Shot, large: float) -> Effort:
 
 
 def _work(track: Track) -> Floats:
-    # A swinging arm moves the patch of change but not the player, so a small patch counts for little.
-    stance = track.path.tolist()
-    for index, trust in enumerate(np.minimum(track.stir[1:] / _WHOLE_BODY_STIR, 1).tolist()):
-        stance[index + 1] = stance[index] + trust**2 * (stance[index + 1] - stance[index])
+    path = stance(track.path, np.minimum(track.stir / _WHOLE_BODY_STIR, 1) ** 2)
     # At its ends, a track would seem to come to a halt.
     margin_s = min(_AROUND_S[6], np.ptp(track.times_s) / 2)
     times_s = track.times_s.clip(track.times_s[0] + margin_s, track.times_s[-1] - margin_s)
-    around = np.interp(times_s + _AROUND_S[:, np.newaxis], track.times_s, stance)
+    around = np.interp(times_s + _AROUND_S[:, np.newaxis], track.times_s, path)
     way = abs(around[-1] - around[0])
     detour = abs(np.diff(around, axis=0)).sum(axis=0) - way
     swerve = 1.5 * abs(around[2] + around[6] - 2 * around[4])
