@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 from reelrank.features.hits import NO_HITS, Hits
 from reelrank.features.rhythm import Rhythm, fit_rhythm
-from reelrank.features.sides import Side, find_sides, smooth, ticks_s
+from reelrank.features.sides import TICK_S, Side, find_sides, smooth, ticks_s
 from reelrank.features.swings import swing_scores
 from reelrank.features.tracks import Track
 from reelrank.records import Floats, Span
@@ -41,7 +41,7 @@ class _Rally:
 
     @property
     def hit_ticks(self) -> NDArray[np.intp]:
-        return abs(self.hits.times_s[:, None] - ticks_s(self.span)).argmin(axis=1)
+        return (ticks_s(self.span)[:-1] + TICK_S / 2).searchsorted(self.hits.times_s)
 
     def seen_odds(self) -> Floats:
         odds = np.ones((len(ticks_s(self.span)), 2))

@@ -22,7 +22,8 @@ _MAIN_SHARE, _SOLE_SHARE = 0.6, 0.9
 """Of the rallies. With fewer on one court, the video is a compilation, and every court counts."""
 
 _SAME_HUE = 0.09
-_LEAST_LIVE_GAP_S = 4.5
+_LEAST_LIVE_GAP_S, _LONGEST_EDITED_GAP_S = 4.5, 10.0
+_LONGEST_RECAP_S = 180.0
 _SHORTEST_INTERLUDE_S = 15.0
 _SHORTEST_HOST_S = 30.0
 _ANSWER_S = 5.0
@@ -66,11 +67,15 @@ def _recaps(rallies: Sequence[Play]) -> list[Span]:
     gaps_s = [b.start_s - a.end_s for a, b in pairwise(rallies) if at_home[a.shot] and at_home[b.shot]]
     if share < _MAIN_SHARE or not gaps_s or (live_gap_s := np.median(gaps_s)) < _LEAST_LIVE_GAP_S:
         return []
+    tight_s = min(0.7 * live_gap_s, _LONGEST_EDITED_GAP_S)
     runs = [list(run) for home, run in groupby(rallies, lambda rally: at_home[rally.shot]) if not home]
 
     def is_recap(run: Sequence[Play]) -> bool:
+        # Whatever the video does not come back from is its next match, or the same one under lights.
+        if run[-1] is rallies[-1] or run[-1].end_s - run[0].start_s > _LONGEST_RECAP_S:
+            return False
         if len(run) > 1:
-            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < 0.7 * live_gap_s)
+            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < tight_s)
         return bool(share >= _SOLE_SHARE)
 
     return [Span(run[0].start_s, run[-1].end_s) for run in runs if is_recap(run)]

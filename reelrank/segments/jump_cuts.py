@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from reelrank.records import Floats
 
 _STEADY_PAN, _STILL_PAN = 0.1, 0.02
+_MORE_THAN_A_CAPTION = 0.045
 _WHOLE_BODY = 0.1
 """The least area of a moving person's patch, in squares of its height."""
 
@@ -15,7 +16,7 @@ _FURTHEST_HEIGHTS, _FURTHEST = 1.8, 0.3
 
 
 def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
-    """For one step, a steady camera is framed anew, or the players are somewhere else.
+    """For one step, a steady camera is framed anew, the light has moved, or the players are somewhere else.
 
     A weak sign needs a second, since a keyframe, a new graphic and a passer-by each give one.
     """
@@ -23,13 +24,16 @@ def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
     burst, recoloured = _leap(steps["changed_share"], 0.001), _leap(steps["recoloured_share"], 0.005)
     jolted = (burst > 1.25) & (_leap(pans, 0.02) > 2) & (_most_around(pans) < _STEADY_PAN)
     jolted |= (_leap(pans, 0.02) > 4) & (_most_around(pans) < _STILL_PAN)
+    relit = (
+        (burst > 3.5) & (steps["changed_share"] > _MORE_THAN_A_CAPTION) & (_most_around(pans) < _STEADY_PAN)
+    )
     nudged = (burst > 1.8) & (recoloured > 3) & (_leap(pans, 0.002) > 5)
     before, after = np.roll(steps["movers"], 1, axis=0), np.roll(steps["movers"], -1, axis=0)
     swapped = (
         _gone(before, after) & _gone(after, before) & (burst > 1.05) & ((burst > 1.4) | (recoloured > 1.6))
     )
     same_size = abs(before["height"] - after["height"])[:, 0] < 0.35 * before["height"][:, 0]
-    return np.asarray(jolted | nudged | (swapped & same_size))
+    return np.asarray(jolted | relit | nudged | (swapped & same_size))
 
 
 def _leap(values: Floats, noise: float) -> Floats:

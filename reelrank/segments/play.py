@@ -42,7 +42,7 @@ _PROVEN_S = (20.0, 60.0)
 _KINDS_DB = (0.0, -8.0, 5.0)
 """A loud hit speaks for play. A soft one, from the far end, breaks the silence. The loudest are serves."""
 
-_USUAL_PAUSE_S, _PAUSE_S = 4.0, (3.0, 8.0)
+_USUAL_PAUSE_S, _PAUSE_S = 4.0, (1.6, 8.0)
 _CUT_AFTER_POINT_S = 4.0
 
 
@@ -146,7 +146,7 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
                     yield play
 
     # Table tennis resumes in five seconds and tennis in twenty, so a first pass learns this video's pace.
-    gaps_s = [after.start_s - before.end_s for before, after in pairwise(rallies(_USUAL_PAUSE_S))]
+    gaps_s = [after.start_s - before.end_s for before, after in pairwise(rallies(_PAUSE_S[0]))]
     pause_s = np.clip(0.6 * np.median(gaps_s), *_PAUSE_S) if len(gaps_s) > 3 else _USUAL_PAUSE_S
     return list(rallies(float(pause_s)))
 

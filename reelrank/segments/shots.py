@@ -81,7 +81,12 @@ def split_at_cuts(steps: NDArray[np.void], glances: NDArray[np.void], duration_s
             continue
         if shots and _carries_on(shots[-1], start_s, seen):
             before = shots.pop()
-            start_s, own, seen = before.start_s, np.r_[before.steps, own], np.r_[before.glances, seen]
+            # A flash comes and goes. A single step is kept, to be judged as a jump cut.
+            lone = steps[run[0] - 1 : run[0]]
+            lone = lone[
+                (lone["since_s"] == before.steps["time_s"][-1]) & (lone["time_s"] == own["since_s"][0])
+            ]
+            start_s, own, seen = before.start_s, np.r_[before.steps, lone, own], np.r_[before.glances, seen]
         shots.append(Shot(float(start_s), float(end_s), own, seen))
     return [part for shot in shots for part in _split_at_jumps(shot)]
 

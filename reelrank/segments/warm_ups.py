@@ -1,18 +1,25 @@
-"""Tells a knock-up or a drill from the match: it hardly pauses, nobody cheers it, and no score is up."""
+"""Tells a knock-up or a drill from the match: it hardly pauses, nobody cheers it, and no score is up.
+
+A long point looks much the same, and is the one that people came for. So in mid-match it takes more proof.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 import numpy as np
 
-from reelrank.records import Span
+from reelrank.records import Floats, Span
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 
 _SHORTEST_S = 45.0
-_LONGEST_POINT_S = 120.0
+_RARE_POINT_S, _LONGEST_POINT_S = 80.0, 120.0
 _LONGEST_RECORD_S = 300.0
-"""Badminton and squash have seen rallies of minutes, but those are cheered."""
+"""Badminton and squash have seen rallies of minutes, but those get an ovation."""
+
+_OUTLIER = 5.0
+"""Times the longest other point."""
 
 _FEED_S = 3.0
 """A ball from the pocket takes this long. Between points, the players have to take their places."""
@@ -26,16 +33,27 @@ _FRAGMENT_S = 4.0
 _FEWEST_POINTS = 3
 _ANSWER_S = 3.0
 
-Cheered = Callable[[Span], bool]
+
+@dataclass(frozen=True, eq=False)
+class _Crowd:
+    starts_s: Floats
+    ends_s: Floats
+
+    def answer_s(self, span: Span) -> float:
+        """The length of the cheer at a span's end, which may have swollen well before."""
+        answers = (self.starts_s < span.end_s + _ANSWER_S) & (self.ends_s > span.end_s - _ANSWER_S / 3)
+        return float((self.ends_s - self.starts_s)[answers].max(initial=0))
+
+    def cheers(self, span: Span) -> bool:
+        return self.answer_s(span) > 0
+
+    def rises_to(self, span: Span) -> bool:
+        return self.cheers(span) and self.answer_s(span) >= np.median(self.ends_s - self.starts_s)
 
 
 def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: Scoreboard) -> list[Span]:
-    starts_s = np.array([cheer.start_s for cheer in cheers])
-
-    def cheered(span: Span) -> bool:
-        return bool((abs(starts_s - span.end_s) < _ANSWER_S).any())
-
-    bouts = [*_endless(rallies, cheered), *_easy(rallies, cheered), *_unscored(rallies, cheered, scoreboard)]
+    crowd = _Crowd(np.array([c.start_s for c in cheers]), np.array([c.end_s for c in cheers]))
+    bouts = [*_endless(rallies, crowd), *_easy(rallies, crowd), *_unscored(rallies, crowd, scoreboard)]
     found: list[Span] = []
     for span in sorted(map(_whole, bouts), key=lambda span: span.start_s):
         before = found.pop() if found and span.start_s < found[-1].end_s + _FETCH_S / 2 else span
@@ -43,24 +61,26 @@ def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: S
     return found
 
 
-def _endless(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
+def _endless(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
     """Hitting that goes on for longer than a point does. In an edit of the best points, it all does."""
     bouts = _runs(rallies, lambda before, after: after.start_s - before.end_s < _FEED_S)
-    points = [rally for bout in bouts if _whole(bout).length_s < _SHORTEST_S for rally in bout]
-    fullness = _fullness(points) if len(points) >= _FEWEST_POINTS else 1.0
-    has_crowd = fullness < _EDITED_FULLNESS and np.mean(list(map(cheered, points))) > 0.4
+    points = [rally for bout in bouts if _whole(bout).length_s < _RARE_POINT_S for rally in bout]
+    fullness, too_long_s = 1.0, _LONGEST_POINT_S
+    if len(points) >= _FEWEST_POINTS:
+        fullness = _fullness(points)
+        too_long_s = float(np.clip(_OUTLIER * max(p.length_s for p in points), _RARE_POINT_S, too_long_s))
+    has_crowd = fullness < _EDITED_FULLNESS and np.mean(list(map(crowd.cheers, points))) > 0.4
     for bout in bouts:
-        whole, longest_s = _whole(bout), max(rally.length_s for rally in bout)
-        answered = sum(map(cheered, bout)) > (len(bout) - 1) / 4
-        ignored = has_crowd and not answered
+        longest = max(bout, key=lambda rally: rally.length_s)
+        unbroken = longest.length_s > (_LONGEST_RECORD_S if crowd.rises_to(longest) else too_long_s)
+        ignored = has_crowd and sum(map(crowd.cheers, bout)) <= (len(bout) - 1) / 4
         restarted = fullness < _LIVE_FULLNESS and len(bout) > _FEWEST_POINTS
-        if longest_s > (_LONGEST_RECORD_S if answered else _LONGEST_POINT_S) or (
-            (ignored or restarted) and whole.length_s > _SHORTEST_S
-        ):
+        least_s = _SHORTEST_S if bout is bouts[0] or len(bout) > _FEWEST_POINTS else _LONGEST_POINT_S
+        if unbroken or ((ignored or restarted) and _whole(bout).length_s > least_s):
             yield bout
 
 
-def _easy(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
+def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
     """Much hitting with little running: the players aim at each other."""
     if len(rallies) <= _FEWEST_POINTS:
         return
@@ -68,27 +88,27 @@ def _easy(rallies: Sequence[Play], cheered: Cheered) -> Iterator[list[Play]]:
     fought = np.quantile([rally.work for rally in rallies], 0.7)
 
     def is_easy(rally: Play) -> bool:
-        return bool(rally.work < _EASY_SHARE * fought and not cheered(rally))
+        return bool(rally.work < _EASY_SHARE * fought and not crowd.cheers(rally))
 
     def goes_on(before: Play, after: Play) -> bool:
         alike = all(is_easy(rally) or rally.length_s < _FRAGMENT_S for rally in (before, after))
-        return alike and after.start_s - before.end_s < _FETCH_S and not cheered(before)
+        return alike and after.start_s - before.end_s < _FETCH_S and not crowd.cheers(before)
 
     for run in _runs(rallies, goes_on):
         # The first point may be a short one, and so look easy.
         while len(run) > 1 and run[-1].length_s < min(run[-1].start_s - run[-2].end_s, 2 * _FRAGMENT_S):
             run.pop()
-        if sum(rally.length_s for rally in run if is_easy(rally)) > _SHORTEST_S:
-            points = [rally for rally in rallies if rally not in run]
-            if len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, 1.4 * _fullness(points)):
-                yield run
+        opens = any(rally is run[0] for rally in rallies[:2])
+        easy_s = sum(rally.length_s for rally in run if is_easy(rally))
+        if easy_s > (_SHORTEST_S if opens else _LONGEST_POINT_S) and _is_fuller(run, rallies):
+            yield run
 
 
-def _unscored(rallies: Sequence[Play], cheered: Cheered, scoreboard: Scoreboard) -> Iterator[list[Play]]:
-    """What comes before the score is first shown."""
+def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) -> Iterator[list[Play]]:
+    """What comes before the score is first shown, unless it is a match with another graphic."""
     opening = list(takewhile(scoreboard.is_missing, rallies))
     long_enough = sum(rally.length_s for rally in opening) > _SHORTEST_S / 2
-    if long_enough and len(opening) < len(rallies) and np.mean(list(map(cheered, opening))) < 0.3:
+    if long_enough and np.mean(list(map(crowd.cheers, opening))) < 0.3 and _is_fuller(opening, rallies):
         yield opening
 
 
@@ -99,6 +119,11 @@ def _runs(rallies: Sequence[Play], goes_on: Callable[[Play, Play], bool]) -> lis
             runs.append([])
         runs[-1].append(after)
     return runs
+
+
+def _is_fuller(run: Sequence[Play], rallies: Sequence[Play]) -> bool:
+    points = [rally for rally in rallies if not run[0].start_s <= rally.start_s <= run[-1].start_s]
+    return len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, 1.3 * _fullness(points))
 
 
 def _fullness(rallies: Sequence[Play]) -> float:

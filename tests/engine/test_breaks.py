@@ -66,13 +66,14 @@ def test_a_long_knock_up_is_left_out_even_without_sound(tmp_path):
     assert [(span.kind, round(span.length_s, -1)) for span in analysis.breaks] == [("warm-up", 130)]
 
 
-def test_a_very_long_point_is_kept(tmp_path):
-    true = write(tmp_path / "clip.mp4", [*points(2), rally(75), close_up(10), *points(2)], **SMALL)
+@pytest.mark.parametrize("point", [rally(75), rally(48, turns_hz=0.35)], ids=["hard", "gentle"])
+def test_a_very_long_point_is_kept(tmp_path, point):
+    true = write(tmp_path / "clip.mp4", [*points(2), point, close_up(10), *points(2)], **SMALL)
     assert Tally.of(reelrank.analyse(tmp_path / "clip.mp4").segments, true).f1 == 1
 
 
 def test_a_second_match_on_another_court_is_no_recap(tmp_path):
-    true = write(tmp_path / "clip.mp4", [*points(6, pause_s=6), *points(3, CLAY, pause_s=6)], **SMALL)
+    true = write(tmp_path / "clip.mp4", [*points(6), *points(3, CLAY, pause_s=5)], **SMALL)
     analysis = reelrank.analyse(tmp_path / "clip.mp4")
     assert Tally.of(analysis.segments, true).f1 == 1
     assert analysis.breaks == ()
