@@ -155,8 +155,9 @@ def _seen(shot: Shot, effort: Effort, brisk: float, habits: _Habits) -> Floats:
     """What the picture says for play, a second."""
     length_s = 0 if shot.pan > _FOLLOWING_PAN else shot.length_s
     usual = min(brisk * np.interp(length_s, _ROOM_TO_WAIT_S, habits.shares), habits.sure_work)
-    # An ace is the busiest moment of its shot, though nobody runs.
-    least = max(np.clip(0.4 * effort.work.max(), usual / 2, usual), _LEAST_WORK)
+    # An ace is the busiest moment of its shot, though nobody runs. A stroll has no such moment.
+    stands_out = max(0.4 * effort.work.max(), 2 * np.quantile(effort.work, 0.2))
+    least = max(np.clip(stands_out, usual / 2, usual), _LEAST_WORK)
     said = np.clip(np.log2(effort.work / least + 0.01), _AGAINST, _FOR)
     said = np.maximum(said, np.where(effort.stir > 2 * _RESTING_STIR, habits.stirring, _AGAINST))
     # A camera that swings after the ball loses the players, which is no sign of rest.

@@ -48,7 +48,7 @@ class _Crowd:
         return self.answer_s(span) > 0
 
     def rises_to(self, span: Span) -> bool:
-        return self.cheers(span) and self.answer_s(span) >= np.median(self.ends_s - self.starts_s)
+        return self.cheers(span) and self.answer_s(span) >= float(np.median(self.ends_s - self.starts_s))
 
 
 def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: Scoreboard) -> list[Span]:

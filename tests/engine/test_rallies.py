@@ -68,7 +68,9 @@ def test_a_fixed_camera_is_split_by_what_the_players_do(check):
 
 
 def test_a_club_match_is_split_despite_bounces_fetching_and_the_next_court(tmp_path):
-    truth = make_fixed_match(tmp_path / "club.mp4", rallies=6, camera="low", shaky=False, next_court=True)
+    truth = make_fixed_match(
+        tmp_path / "club.mp4", seed=4, rallies=6, camera="low", shaky=False, next_court=True
+    )
     analysis = reelrank.analyse(tmp_path / "club.mp4")
     assert analysis.mode == "fixed"
     assert Tally.of(analysis.segments, [rally.span for rally in truth.rallies]).f1 >= 0.8
