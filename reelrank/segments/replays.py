@@ -17,7 +17,9 @@ _LATEST_S = 45.0
 _SHORTEST_S = 3.0
 _LONGEST_GAP_S = 3.1
 _SPEEDS = np.geomspace(0.2, 1, 30)
-_SLOW = 0.69
+_SLOW, _SLOWISH = 0.69, 0.8
+"""Of the point's own pace. Without the score it takes less proof."""
+
 _SAME_PATH = 0.3
 """Of how far the player strays."""
 
@@ -46,7 +48,7 @@ def main_camera_replays(rallies: Sequence[Play], court: Sequence[Shot], scoreboa
 def _repeats(shot: Shot, point: Play, played: Sequence[Play], scoreboard: Scoreboard) -> bool:
     """It takes two signs. Some productions hide the score in live points, and an ace is slow too."""
     unscored = scoreboard.is_missing(shot) and not scoreboard.is_missing(point)
-    slow = all(play.work < _SLOW * point.work for play in played)
+    slow = all(play.work < (_SLOWISH if unscored else _SLOW) * point.work for play in played)
     if unscored == slow:
         return slow
     speed = _retraced_speed(shot, point)
