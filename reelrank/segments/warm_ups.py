@@ -100,7 +100,7 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
             run.pop()
         opens = any(rally is run[0] for rally in rallies[:2])
         easy_s = sum(rally.length_s for rally in run if is_easy(rally))
-        if easy_s > (_SHORTEST_S if opens else _LONGEST_POINT_S) and _is_fuller(run, rallies):
+        if easy_s > (_SHORTEST_S if opens else _LONGEST_POINT_S) and _is_fuller(run, rallies, 1.3):
             yield run
 
 
@@ -108,7 +108,7 @@ def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) ->
     """What comes before the score is first shown, unless it is a match with another graphic."""
     opening = list(takewhile(scoreboard.is_missing, rallies))
     long_enough = sum(rally.length_s for rally in opening) > _SHORTEST_S / 2
-    if long_enough and np.mean(list(map(crowd.cheers, opening))) < 0.3 and _is_fuller(opening, rallies):
+    if long_enough and np.mean(list(map(crowd.cheers, opening))) < 0.3 and _is_fuller(opening, rallies, 1.1):
         yield opening
 
 
@@ -121,9 +121,9 @@ def _runs(rallies: Sequence[Play], goes_on: Callable[[Play, Play], bool]) -> lis
     return runs
 
 
-def _is_fuller(run: Sequence[Play], rallies: Sequence[Play]) -> bool:
+def _is_fuller(run: Sequence[Play], rallies: Sequence[Play], times: float) -> bool:
     points = [rally for rally in rallies if not run[0].start_s <= rally.start_s <= run[-1].start_s]
-    return len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, 1.3 * _fullness(points))
+    return len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, times * _fullness(points))
 
 
 def _fullness(rallies: Sequence[Play]) -> float:
