@@ -10,12 +10,12 @@ from reelrank.features.strokes import find_strokes
 from reelrank.features.swings import swing_rate
 from reelrank.features.visual import ammv, dsr
 from reelrank.records import FEATURES, Analysis, Break, Observations, Segment, Span
-from reelrank.segments.glances import within
 from reelrank.segments.outline import Outline
 from reelrank.segments.play import Play
 from reelrank.segments.playback import playback, room_around
 from reelrank.segments.replays import attach
 from reelrank.segments.survey import Survey
+from reelrank.spans import within
 
 
 def measure(

@@ -36,6 +36,9 @@ class Span:
     def length_s(self) -> float:
         return self.end_s - self.start_s
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start_s < other.end_s and other.start_s < self.end_s
+
     def split(self, about_s: float) -> list["Span"]:
         """Equal parts of about this length, and at least one."""
         edges_s = np.linspace(self.start_s, self.end_s, max(round(self.length_s / about_s), 1) + 1)

@@ -52,7 +52,7 @@ def _drop_s(soundscape: Soundscape, cheers: Sequence[Span], rally: Span, gap: Sp
     for drop in spans_where(dropped, shortest_s=DROP_S):
         start_s, end_s = gap.start_s + drop.start_s, gap.start_s + drop.end_s
         sides = (Span(start_s - 0.5, start_s), Span(end_s + 0.5, end_s + 2))
-        cheered_across = all(_overlaps(cheers, side) for side in sides)
+        cheered_across = all(any(map(side.overlaps, cheers)) for side in sides)
         if drop.length_s > GLITCH_S or not cheered_across:
             return min(start_s, gap.end_s)
     return gap.end_s
@@ -72,8 +72,4 @@ def _music_s(soundscape: Soundscape, cheers: Sequence[Span], rally: Span, gap: S
     start_s = gap.start_s + FRAME_S * float(np.cumsum(added[: musical[0] + width] - 0.7 * MUSIC).argmin())
     # A cut to an advert ends the cheer. Music that the crowd cheers on through is the hall's own.
     begun = [cheer for cheer in cheers if cheer.start_s < max(start_s, gap.start_s + 1)]
-    return gap.end_s if _overlaps(begun, Span(start_s + 1, gap.end_s)) else start_s
-
-
-def _overlaps(spans: Sequence[Span], span: Span) -> bool:
-    return any(other.start_s < span.end_s and span.start_s < other.end_s for other in spans)
+    return gap.end_s if any(map(Span(start_s + 1, gap.end_s).overlaps, begun)) else start_s

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from reelrank.features.phrases import Phrase
 from reelrank.features.sound_frames import FRAME_S, Flags, flags_within, frames_of
 from reelrank.features.soundscape import Soundscape
 from reelrank.records import Mode, Span
+from reelrank.spans import AnySpan
 
-AnySpan = TypeVar("AnySpan", bound=Span)
 Turn: TypeAlias = tuple[Span, float]
 """A rally, and the time by which its reaction must end."""
 

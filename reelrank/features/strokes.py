@@ -54,9 +54,8 @@ class _Rally:
     def heard_odds(self, noisy: Sequence[Span], nearness: float) -> Floats:
         times_s = ticks_s(self.span)
         in_noise = np.zeros(len(times_s), bool)
-        for span in noisy:
-            if span.start_s < self.span.end_s and span.end_s > self.span.start_s:
-                in_noise |= (times_s >= span.start_s) & (times_s <= span.end_s)
+        for span in filter(self.span.overlaps, noisy):
+            in_noise |= (times_s >= span.start_s) & (times_s <= span.end_s)
         audible = nearness * (1 - np.where(in_noise, _UNHEARD_IN_NOISE, _UNHEARD))
         ticks = self.hit_ticks
         # Where all is quiet a stroke is plain to hear, so a doubtful sound is rather a bounce.

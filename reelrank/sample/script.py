@@ -1,7 +1,7 @@
 """Decides what happens in the sample match, and when the director cuts."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 import numpy as np
 
@@ -11,12 +11,12 @@ from reelrank.sample.rally import TOSS_S, Rally, play_rally
 from reelrank.sample.score import Score
 from reelrank.sample.truth import RallyTruth
 from reelrank.sample.voice import CALM_PITCH_HZ
+from reelrank.spans import AnySpan
 
 REPLAY_SPEED = 0.5
 
 _TITLE_S, _LINGER_S, _CROWD_S, _REPLAY_S = 3.2, 1.2, 2.0, 4.4
 _RALLIES_PER_REPLAY = 12
-_S = TypeVar("_S", bound=Span)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Point:
         def moved_s(time_s: float) -> float:
             return start_s + (time_s - origin_s)
 
-        def moved(span: _S) -> _S:
+        def moved(span: AnySpan) -> AnySpan:
             return replace(span, start_s=moved_s(span.start_s), end_s=moved_s(span.end_s))
 
         return replace(

@@ -1,21 +1,20 @@
 """Finds the stretches of a recording that are not its match."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
-from typing import TypeVar
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.records import Break, Floats, Span
-from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, same_colour, spans_of, within
+from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, same_colour, spans_of
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 from reelrank.segments.shots import Shot
 from reelrank.segments.warm_ups import find_warm_ups
-
-AnySpan = TypeVar("AnySpan", bound=Span)
+from reelrank.spans import outside, pauses_s, whole, within
 
 _FEWEST_POINTS = 6
 _MAIN_SHARE, _SOLE_SHARE = 0.6, 0.9
@@ -46,23 +45,19 @@ def find_breaks(
     return sorted(breaks, key=lambda span: span.start_s)
 
 
-def outside(spans: Sequence[AnySpan], breaks: Sequence[Span]) -> list[AnySpan]:
-    return [s for s in spans if not any(b.start_s < s.end_s and s.start_s < b.end_s for b in breaks)]
-
-
 def _recaps(rallies: Sequence[Play]) -> list[Span]:
     """Points on another court, which are edited tighter than the match or are a stray few."""
     if len(rallies) < _FEWEST_POINTS:
         return []
-    shots = list(dict.fromkeys(rally.shot for rally in rallies))
+    counts = Counter(rally.shot for rally in rallies)
+    shots = list(counts)
     colours = np.array([shot.layout.reshape(-1, 3)[len(shot.layout) // 9 :].mean(axis=0) for shot in shots])
     hues = colours / (colours.sum(axis=1, keepdims=True) + 1)
     outlines = np.array([_outline(shot) for shot in shots])
     # A cloud changes a court's brightness and a zoom its outline, but neither changes both, or its hue.
     alike = same_colour(colours[:, np.newaxis], colours) | (outlines @ outlines.T > 0.4)
     alike &= abs(hues[:, np.newaxis] - hues).max(axis=2) < _SAME_HUE
-    counts = np.array([sum(rally.shot is shot for rally in rallies) for shot in shots])
-    at_home = dict(zip(shots, alike[(alike @ counts).argmax()].tolist(), strict=True))
+    at_home = dict(zip(shots, alike[(alike @ list(counts.values())).argmax()].tolist(), strict=True))
     share = np.mean([at_home[rally.shot] for rally in rallies])
     gaps_s = [b.start_s - a.end_s for a, b in pairwise(rallies) if at_home[a.shot] and at_home[b.shot]]
     if share < _MAIN_SHARE or not gaps_s or (live_gap_s := np.median(gaps_s)) < _LEAST_LIVE_GAP_S:
@@ -72,13 +67,13 @@ def _recaps(rallies: Sequence[Play]) -> list[Span]:
 
     def is_recap(run: Sequence[Play]) -> bool:
         # Whatever the video does not come back from is its next match, or the same one under lights.
-        if run[-1] is rallies[-1] or run[-1].end_s - run[0].start_s > _LONGEST_RECAP_S:
+        if run[-1] is rallies[-1] or whole(run).length_s > _LONGEST_RECAP_S:
             return False
         if len(run) > 1:
-            return bool(np.median([b.start_s - a.end_s for a, b in pairwise(run)]) < tight_s)
+            return bool(np.median(pauses_s(run)) < tight_s)
         return bool(share >= _SOLE_SHARE)
 
-    return [Span(run[0].start_s, run[-1].end_s) for run in runs if is_recap(run)]
+    return [whole(run) for run in runs if is_recap(run)]
 
 
 def _outline(shot: Shot) -> Floats:
@@ -97,17 +92,17 @@ def _interludes(
 ) -> list[Span]:
     """Pictures in a long pause that are like nothing that the director shows between other points."""
     times_s = glances["time_s"].copy()
-    usual_gap_s = np.median([after.start_s - before.end_s for before, after in pairwise(points)])
+    usual_gap_s = np.median(pauses_s(points))
     edges_s = [0.0, *(edge_s for span in taken for edge_s in (span.start_s, span.end_s)), times_s[-1]]
     gaps = [Span(*gap_s) for gap_s in zip(edges_s[::2], edges_s[1::2], strict=True)]
     long = [gap for gap in gaps if gap.length_s > max(_SHORTEST_HOST_S, 1.5 * usual_gap_s)]
     in_long = within(times_s, long)
-    known = np.flatnonzero(~in_long & (within(times_s, points) | ~within(times_s, taken)))
     if not in_long.any():
         return []
     on_court = same_colour(glances["ground"], np.median([point.shot.ground for point in points], axis=0))
     strange = in_long & ~(scoreboard.shown if scoreboard.is_known else on_court)
     if strange.any():
+        known = np.flatnonzero(~in_long & (within(times_s, points) | ~within(times_s, taken)))
         usual = glances[known[:: 1 + len(known) // _MOST_KNOWN]]
         strange[strange] = layout_distances(glances[strange], usual) > 2 * SAME_VIEW_LEVELS
     found = []

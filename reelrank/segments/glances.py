@@ -1,7 +1,5 @@
 """What a single frame shows: its layout, its ground and its lines."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 from cv2.typing import MatLike
@@ -71,12 +69,6 @@ def dominant_colour(picture: MatLike) -> tuple[NDArray[np.uint8], float]:
     planes = colours.T.astype(np.int16)
     shares = (abs(planes[:, ::11, None] - planes[:, None]).max(axis=0) < _SAME_COLOUR_LEVELS).mean(axis=1)
     return np.asarray(colours[11 * shares.argmax()], np.uint8), float(shares.max())
-
-
-def within(times_s: Floats, spans: Sequence[Span]) -> NDArray[np.bool_]:
-    """Which of these times lie in one of the spans, which are in order and do not overlap."""
-    edges_s = [edge_s for span in spans for edge_s in (span.start_s, span.end_s)]
-    return np.asarray(np.searchsorted(edges_s, times_s, "right") % 2 == 1)
 
 
 def spans_of(times_s: Floats, chosen: NDArray[np.bool_], *, bridge_s: float) -> list[Span]:

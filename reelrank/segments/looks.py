@@ -96,7 +96,7 @@ def second_look(source: Source, framing: Framing, chosen: Sequence[Stretch], cre
         parts = [
             Stretch(max(s.start_s, window.start_s), min(s.end_s, window.end_s) + 2 * STEP_S, s.settled_s)
             for s in chosen
-            if s.start_s < window.end_s and s.end_s > window.start_s
+            if s.overlaps(window)
         ]
         decoded = passages(source, parts, step_s=STEP_S, rough=True)
         return [

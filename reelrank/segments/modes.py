@@ -1,7 +1,6 @@
 """Detects how a video was filmed, and finds its segments in the way that suits it."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from reelrank.segments.court_view import height_of_view, marking
 from reelrank.segments.play import SHORTEST_RALLY_S, Play
 from reelrank.segments.shots import Shot
 from reelrank.segments.subjects import Recognise
+from reelrank.spans import runs, whole
 
 PIECE_S = 4.0
 
@@ -25,14 +25,8 @@ def detect_mode(shots: Sequence[Shot], court: Sequence[Shot], duration_s: float,
     """A court that stays in view is `fixed`, unless it is one rally from a gantry."""
     if not court:
         return "general" if _shows_something_else(shots, duration_s, subject) else "broadcast"
-    # Someone who passes the lens, or an editor's jump cut, breaks the shot but not the view.
-    runs = [[court[0]]]
-    for before, shot in pairwise(court):
-        if shot.start_s - before.end_s > _LONGEST_BLOCKED_S or not shot.shows_view_of(before):
-            runs.append([])
-        runs[-1].append(shot)
-    lengths_s = np.array([run[-1].end_s - run[0].start_s for run in runs])
-    if lengths_s[lengths_s > _LONGEST_BROADCAST_SHOT_S].sum() > 0.7 * (court[-1].end_s - court[0].start_s):
+    lengths_s = np.array([whole(run).length_s for run in runs(court, _keeps_view)])
+    if lengths_s[lengths_s > _LONGEST_BROADCAST_SHOT_S].sum() > 0.7 * whole(court).length_s:
         return "fixed"
     low = np.median(height_of_view(np.concatenate([shot.glances for shot in court]))) < 0.3
     unbroken = lengths_s.max() > 0.9 * duration_s
@@ -41,12 +35,17 @@ def detect_mode(shots: Sequence[Shot], court: Sequence[Shot], duration_s: float,
     )
 
 
+def _keeps_view(before: Shot, shot: Shot) -> bool:
+    """Someone who passes the lens, or an editor's jump cut, breaks the shot but not the view."""
+    return shot.start_s - before.end_s <= _LONGEST_BLOCKED_S and shot.shows_view_of(before)
+
+
 def _shows_something_else(shots: Sequence[Shot], duration_s: float, subject: Recognise) -> bool:
     """A racquet sport without live play, such as a reel of close-ups, is not something else."""
     if not shots:
         return False
-    whole = Span(0.0, duration_s)
-    subjects = [seen for part in whole.split(max(duration_s / _SAMPLES, 15.0)) if (seen := subject(part))]
+    parts = Span(0.0, duration_s).split(max(duration_s / _SAMPLES, 15.0))
+    subjects = [seen for part in parts if (seen := subject(part))]
     if subjects:
         return bool(np.mean([seen.other for seen in subjects]) > _SURELY_OTHER)
     glances = np.concatenate([shot.glances for shot in shots])

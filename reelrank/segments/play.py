@@ -7,7 +7,6 @@ stretches that gain most in sum, where each rally has a price and a pause must f
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +18,7 @@ from reelrank.segments.beat import LOUD_DB, Beat
 from reelrank.segments.effort import Effort, efforts
 from reelrank.segments.shots import Shot
 from reelrank.segments.steps import STEP_S
+from reelrank.spans import pauses_s
 
 SHORTEST_RALLY_S = 1.2
 
@@ -146,7 +146,7 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
                     yield play
 
     # Table tennis resumes in five seconds and tennis in twenty, so a first pass learns this video's pace.
-    gaps_s = [after.start_s - before.end_s for before, after in pairwise(rallies(_PAUSE_S[0]))]
+    gaps_s = pauses_s(rallies(_PAUSE_S[0]))
     pause_s = np.clip(0.6 * np.median(gaps_s), *_PAUSE_S) if len(gaps_s) > 3 else _USUAL_PAUSE_S
     return list(rallies(float(pause_s)))
 

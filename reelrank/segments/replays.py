@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from reelrank.features.tracks import Track
 from reelrank.records import Span
 from reelrank.segments.court_view import marking
-from reelrank.segments.glances import spans_of, within
+from reelrank.segments.glances import spans_of
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 from reelrank.segments.shots import Shot
+from reelrank.spans import within
 
 _LATEST_S = 45.0
 _SHORTEST_S = 3.0

@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from reelrank.records import Floats, Span
-from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances, within
+from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances
+from reelrank.spans import within
 
 _FEWEST_GLANCES, _MOST_GLANCES = 10, 150
 _OPENING_S = 6.0

@@ -3,15 +3,16 @@
 A long point looks much the same, and is the one that people came for. So in mid-match it takes more proof.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 import numpy as np
 
 from reelrank.records import Floats, Span
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
+from reelrank.spans import pauses_s, runs, whole
 
 _SHORTEST_S = 45.0
 _RARE_POINT_S, _LONGEST_POINT_S = 80.0, 120.0
@@ -55,7 +56,7 @@ def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: S
     crowd = _Crowd(np.array([c.start_s for c in cheers]), np.array([c.end_s for c in cheers]))
     bouts = [*_endless(rallies, crowd), *_easy(rallies, crowd), *_unscored(rallies, crowd, scoreboard)]
     found: list[Span] = []
-    for span in sorted(map(_whole, bouts), key=lambda span: span.start_s):
+    for span in sorted(map(whole, bouts), key=lambda span: span.start_s):
         before = found.pop() if found and span.start_s < found[-1].end_s + _FETCH_S / 2 else span
         found.append(Span(before.start_s, max(before.end_s, span.end_s)))
     return found
@@ -63,8 +64,8 @@ def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: S
 
 def _endless(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
     """Hitting that goes on for longer than a point does. In an edit of the best points, it all does."""
-    bouts = _runs(rallies, lambda before, after: after.start_s - before.end_s < _FEED_S)
-    points = [rally for bout in bouts if _whole(bout).length_s < _RARE_POINT_S for rally in bout]
+    bouts = runs(rallies, lambda before, after: after.start_s - before.end_s < _FEED_S)
+    points = [rally for bout in bouts if whole(bout).length_s < _RARE_POINT_S for rally in bout]
     fullness, too_long_s = 1.0, _LONGEST_POINT_S
     if len(points) >= _FEWEST_POINTS:
         fullness = _fullness(points)
@@ -76,7 +77,7 @@ def _endless(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
         ignored = has_crowd and sum(map(crowd.cheers, bout)) <= (len(bout) - 1) / 4
         restarted = fullness < _LIVE_FULLNESS and len(bout) > _FEWEST_POINTS
         least_s = _SHORTEST_S if bout is bouts[0] or len(bout) > _FEWEST_POINTS else _LONGEST_POINT_S
-        if unbroken or ((ignored or restarted) and _whole(bout).length_s > least_s):
+        if unbroken or ((ignored or restarted) and whole(bout).length_s > least_s):
             yield bout
 
 
@@ -94,7 +95,7 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
         alike = all(is_easy(rally) or rally.length_s < _FRAGMENT_S for rally in (before, after))
         return alike and after.start_s - before.end_s < _FETCH_S and not crowd.cheers(before)
 
-    for run in _runs(rallies, goes_on):
+    for run in runs(rallies, goes_on):
         # The first point may be a short one, and so look easy.
         while len(run) > 1 and run[-1].length_s < min(run[-1].start_s - run[-2].end_s, 2 * _FRAGMENT_S):
             run.pop()
@@ -112,15 +113,6 @@ def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) ->
         yield opening
 
 
-def _runs(rallies: Sequence[Play], goes_on: Callable[[Play, Play], bool]) -> list[list[Play]]:
-    runs = [[rally] for rally in rallies[:1]]
-    for before, after in pairwise(rallies):
-        if not goes_on(before, after):
-            runs.append([])
-        runs[-1].append(after)
-    return runs
-
-
 def _is_fuller(run: Sequence[Play], rallies: Sequence[Play], times: float) -> bool:
     points = [rally for rally in rallies if not run[0].start_s <= rally.start_s <= run[-1].start_s]
     return len(points) >= _FEWEST_POINTS and _fullness(run) > max(0.55, times * _fullness(points))
@@ -128,10 +120,6 @@ def _is_fuller(run: Sequence[Play], rallies: Sequence[Play], times: float) -> bo
 
 def _fullness(rallies: Sequence[Play]) -> float:
     """The share of the time that is play, if every pause were of the usual length."""
-    pause_s = np.median([after.start_s - before.end_s for before, after in pairwise(rallies)] or [0])
+    pause_s = np.median(pauses_s(rallies) or [0])
     length_s = np.mean([rally.length_s for rally in rallies])
     return float(length_s / (length_s + pause_s))
-
-
-def _whole(bout: Sequence[Play]) -> Span:
-    return Span(bout[0].start_s, bout[-1].end_s)
