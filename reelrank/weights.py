@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from reelrank.errors import BadInput
 
 SETTING = "REELRANK_WEIGHTS"
@@ -38,6 +36,7 @@ class Weights:
     def _from_hub(self, downloaded: Callable[[float], None]) -> Path | None:
         import httpx2
         import huggingface_hub as hub
+        from tqdm import tqdm
 
         class Bar(tqdm):  # type: ignore[misc]
             def __init__(self, total: int | None = None, **_: Any) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reelrank.features.adverts import venue_ends_s
 from reelrank.features.excitement import calm_voices, is_excited
@@ -125,12 +126,13 @@ def reactions(
         found = []
         for rally, limit_s in turns:
             answer = _answer(events, rally, limit_s, strictness)
-            ours = flags_within(answer, frames)
+            near = frames_of(Span(rally.start_s, limit_s))
+            ours = near.start + np.flatnonzero(flags_within(answer, frames)[near])
             ace = cd = apes = esd = math.nan
             if rally in heard and has_crowd:
-                ace, cd = _cheering(soundscape, ours & cheering, usual_energy)
+                ace, cd = _cheering(soundscape, ours[cheering[ours]], usual_energy)
             if rally in heard and has_commentator:
-                apes, esd = _speech(soundscape, ours & exclaiming, voices[0].pitch_hz)
+                apes, esd = _speech(soundscape, ours[exclaiming[ours]], voices[0].pitch_hz)
             found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
         return Reactions(found, excited)
 
@@ -203,15 +205,15 @@ def _has_commentator(phrases: Sequence[Phrase], track_s: float, has_crowd: bool,
     )
 
 
-def _cheering(soundscape: Soundscape, cheering: Flags, usual_energy: float) -> tuple[float, float]:
-    if not cheering.any():
+def _cheering(soundscape: Soundscape, cheering: NDArray[np.intp], usual_energy: float) -> tuple[float, float]:
+    if not len(cheering):
         return 0.0, 0.0
     energy = np.mean(soundscape.energy[cheering] * soundscape.crowd_share[cheering])
-    return math.sqrt(energy / usual_energy), float(cheering.sum() * FRAME_S)
+    return math.sqrt(energy / usual_energy), len(cheering) * FRAME_S
 
 
-def _speech(soundscape: Soundscape, excited: Flags, calm_hz: float) -> tuple[float, float]:
+def _speech(soundscape: Soundscape, excited: NDArray[np.intp], calm_hz: float) -> tuple[float, float]:
     pitch_hz = soundscape.pitch_hz[excited]
     if np.isnan(pitch_hz).all():
         return calm_hz, 0.0
-    return float(np.nanmean(pitch_hz)), float(excited.sum() * FRAME_S)
+    return float(np.nanmean(pitch_hz)), len(excited) * FRAME_S

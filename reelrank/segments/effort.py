@@ -37,7 +37,8 @@ class Effort(NamedTuple):
 def efforts(shots: Sequence[Shot]) -> list[Effort]:
     """The largest people count most: those on the next court, and passers-by, are further off."""
     heights = np.concatenate([[], *(track.heights for shot in shots for track in shot.tracks)])
-    return [_effort(shot, float(np.quantile(heights, 0.75)) if len(heights) else 1.0) for shot in shots]
+    large = float(np.quantile(heights, 0.75)) if len(heights) else 1.0
+    return [_effort(shot, large) for shot in shots]
 
 
 def _effort(shot: Shot, large: float) -> Effort:

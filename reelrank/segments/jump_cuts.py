@@ -22,11 +22,10 @@ def jump_cuts(steps: NDArray[np.void]) -> NDArray[np.bool_]:
     """
     pans = steps["pan"].clip(max=3)
     burst, recoloured = _leap(steps["changed_share"], 0.001), _leap(steps["recoloured_share"], 0.005)
-    jolted = (burst > 1.25) & (_leap(pans, 0.02) > 2) & (_most_around(pans) < _STEADY_PAN)
-    jolted |= (_leap(pans, 0.02) > 4) & (_most_around(pans) < _STILL_PAN)
-    relit = (
-        (burst > 3.5) & (steps["changed_share"] > _MORE_THAN_A_CAPTION) & (_most_around(pans) < _STEADY_PAN)
-    )
+    pan_around, jolt = _most_around(pans), _leap(pans, 0.02)
+    steady, still = pan_around < _STEADY_PAN, pan_around < _STILL_PAN
+    jolted = (steady & (burst > 1.25) & (jolt > 2)) | (still & (jolt > 4))
+    relit = steady & (burst > 3.5) & (steps["changed_share"] > _MORE_THAN_A_CAPTION)
     nudged = (burst > 1.8) & (recoloured > 3) & (_leap(pans, 0.002) > 5)
     before, after = np.roll(steps["movers"], 1, axis=0), np.roll(steps["movers"], -1, axis=0)
     swapped = (

@@ -30,8 +30,6 @@ def outline(seen: Survey, soundscape: Soundscape) -> Outline:
     repeated = main_camera_replays(plays, seen.shots, scoreboard)
     plays = [play for play in plays if play.shot not in repeated]
     # All that a fixed camera shows besides its court is whoever walks past it.
-    glances = seen.glances
-    replays = (
-        replay_spans(glances, seen.shots, repeated, scoreboard) if seen.mode == "broadcast" else repeated
-    )
-    return Outline(plays, replays, find_breaks(plays, glances, scoreboard, soundscape.cheers))
+    directed = seen.mode == "broadcast"
+    replays = replay_spans(seen.glances, seen.shots, repeated, scoreboard) if directed else repeated
+    return Outline(plays, replays, find_breaks(plays, seen.glances, scoreboard, soundscape.cheers))

@@ -171,9 +171,10 @@ def _calibrated(shots: Sequence[Shot], beat: Beat, seen: Floats) -> tuple[float,
         heard = np.concatenate([beat.at(shot.steps["time_s"], loud_db) for shot in shots])
         return float(np.corrcoef(seen, heard)[0, 1]) if np.ptp(seen) and np.ptp(heard) else 0.0
 
-    loud_db = max(LOUD_DB, key=agreement)
+    agreements = {loud_db: agreement(loud_db) for loud_db in LOUD_DB}
+    loud_db = max(agreements, key=agreements.__getitem__)
     proven = np.interp(len(seen) * STEP_S, _PROVEN_S, (0, 1))
-    return loud_db, float(proven * np.interp(agreement(loud_db), _AGREEMENT, (0, 1)))
+    return loud_db, float(proven * np.interp(agreements[loud_db], _AGREEMENT, (0, 1)))
 
 
 def _best_stretches(gains: Floats, prices: Floats, pause: int) -> list[tuple[int, int]]:

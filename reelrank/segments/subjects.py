@@ -74,22 +74,16 @@ class Recogniser:
 
         def look() -> Floats:
             frame = next(frames(self._source, Span(time_s, np.inf)), None)
-            return _chances(_network(folder)(self._framing.picture(frame))) if frame else np.full(3, 1 / 3)
+            return _network(folder)(self._framing.picture(frame)) if frame else np.full(3, 1 / 3)
 
         if time_s not in self._seen:
             self._seen[time_s] = self._crew.do(_RECOGNISING, look)
         return self._seen[time_s]
 
 
-def _chances(vector: Floats) -> Floats:
-    captions = safetensors.numpy.load_file(CAPTION_VECTORS)
-    direction = vector / np.linalg.norm(vector)
-    odds = np.array([np.exp(captions[name] @ direction.astype(float)).sum() for name in Subject._fields])
-    return odds / odds.sum()
-
-
 @cache
 def _network(folder: Path) -> Callable[[Pixels], Floats]:
+    """From a picture to its chances, in the order of `Subject`."""
     import torch
     import transformers
 
@@ -97,10 +91,14 @@ def _network(folder: Path) -> Callable[[Pixels], Floats]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     model = transformers.SiglipVisionModel.from_pretrained(folder)
+    captions = safetensors.numpy.load_file(CAPTION_VECTORS)
 
     @torch.inference_mode()
-    def embed(picture: Pixels) -> Floats:
+    def chances(picture: Pixels) -> Floats:
         pixels = cv2.dnn.blobFromImage(picture, 2 / 255, (_SIDE_PX, _SIDE_PX), (127.5,) * 3, swapRB=True)
-        return np.asarray(model(torch.from_numpy(pixels)).pooler_output[0].numpy())
+        vector = model(torch.from_numpy(pixels)).pooler_output[0].numpy()
+        direction = (vector / np.linalg.norm(vector)).astype(float)
+        odds = np.array([np.exp(captions[name] @ direction).sum() for name in Subject._fields])
+        return odds / odds.sum()
 
-    return embed
+    return chances
