@@ -1,6 +1,5 @@
 """How well the rallies of one video are found, beside two baselines."""
 
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import reelrank
-from benchmarks.footage import Tally, overlap
+from benchmarks.footage import Tally, ffmpeg, overlap
 from benchmarks.report import Row
 from reelrank.media.decode import frames
 from reelrank.media.probe import probe
@@ -70,7 +69,7 @@ def measure(path: Path, true: Sequence[Span], struck: Sequence[Span] | None = No
 
 def muted(path: Path) -> Path:
     copy = path.with_stem(f"{path.stem}-mute")
-    subprocess.run(["ffmpeg", "-v", "error", "-i", path, "-an", "-c", "copy", copy], check=True)
+    ffmpeg("-i", path, "-an", "-c", "copy", copy)
     return copy
 
 

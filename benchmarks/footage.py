@@ -1,12 +1,12 @@
 """The labelled clips, their split, and the matches that are joined from them."""
 
-import csv
 import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.sound_data import table
 from reelrank.records import Span
 
 OTHER_SPORTS = ("action", "non_racquet")
@@ -57,7 +57,7 @@ class Clip:
 def clips(data: Path) -> list[Clip]:
     """Every second file of each folder is held out, unless the joining tool uses it by default."""
     footage = data / "footage"
-    labels = _table(footage / "rallies.tsv")
+    labels = table(footage / "rallies.tsv")
     found = []
     for folder in sorted({row["file"].split("/")[0] for row in labels} | set(OTHER_SPORTS)):
         for index, path in enumerate(sorted((footage / folder).glob("*.mp4"))):
@@ -76,13 +76,17 @@ def kind(clip: Clip) -> str:
     return "Amateur" if clip.path.stem in NOT_BROADCAST else "Broadcast"
 
 
+def ffmpeg(*arguments: str | Path) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], check=True)
+
+
 def join_match(data: Path, path: Path, arguments: Sequence[object]) -> list[Span]:
     """Writes a match with the data set's own tool, which needs ffmpeg, and returns its true rallies."""
     tool = data.resolve().parent / "tools" / "make_match.py"
     made = subprocess.run([sys.executable, tool, path, *map(str, arguments)], capture_output=True, text=True)
     if made.returncode:
         raise SystemExit(f"{tool} could not join a match:\n{made.stderr}")
-    return [_span(row) for row in _table(path.with_suffix(".tsv"))]
+    return [_span(row) for row in table(path.with_suffix(".tsv"))]
 
 
 @dataclass(frozen=True)
@@ -93,10 +97,7 @@ class Tally:
 
     @classmethod
     def of(cls, found: Sequence[Span], true: Sequence[Span]) -> "Tally":
-        """Neither list overlaps itself, so at an overlap above a half no span can match twice."""
-        return cls(
-            sum(any(overlap(one, other) > 0.5 for one in found) for other in true), len(found), len(true)
-        )
+        return cls(sum(row is not None for row in matching_rows(found, true)), len(found), len(true))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.right + other.right, self.found + other.found, self.true + other.true)
@@ -109,15 +110,18 @@ class Tally:
         return f"{self.f1:.2f} ({self.right} of {self.true}, {self.found - self.right} false)"
 
 
+def matching_rows(found: Sequence[Span], true: Sequence[Span]) -> list[int | None]:
+    """The row that each true span was found as.
+
+    Neither list overlaps itself, so at an overlap above a half no span can match twice.
+    """
+    return [next((row for row, one in enumerate(found) if overlap(one, other) > 0.5), None) for other in true]
+
+
 def overlap(one: Span, other: Span) -> float:
     """Intersection over union."""
     shared_s = max(min(one.end_s, other.end_s) - max(one.start_s, other.start_s), 0.0)
     return shared_s / (one.length_s + other.length_s - shared_s)
-
-
-def _table(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def _span(row: dict[str, str]) -> Span:

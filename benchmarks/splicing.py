@@ -1,9 +1,9 @@
 """A joined match as a recorder would hold it: with a knock-up, adverts and a drill spliced in."""
 
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.footage import ffmpeg
 from reelrank.media.probe import probe
 from reelrank.records import Span
 
@@ -29,7 +29,7 @@ def splice(
         start = ["-ss", str(span.start_s)]
         inputs = [*start, "-i", str(picture), *start, "-stream_loop", "-1", "-i", str(sound)]
         length = ["-t", str(int(span.length_s)), "-c:a", "pcm_s16le"]
-        subprocess.run(["ffmpeg", "-v", "error", *inputs, *_FORM.split(), *length, path], check=True)
+        ffmpeg(*inputs, *_FORM.split(), *length, path)
         return path, float(int(span.length_s))
 
     def whole(path: Path, sound: Path) -> tuple[Path, float]:
@@ -58,5 +58,5 @@ def splice(
         parts += [*inserted, part(match, match, Span(start_s, end_s))]
     listing = out.with_suffix(".txt")
     listing.write_text("".join(f"file {path.name}\nduration {length_s}\n" for path, length_s in parts))
-    subprocess.run(["ffmpeg", "-v", "error", "-f", "concat", "-i", listing, "-c:v", "copy", out], check=True)
+    ffmpeg("-f", "concat", "-i", listing, "-c:v", "copy", out)
     return moved, spliced

@@ -1,6 +1,5 @@
 """Whether each feature keeps the order of the rallies when the same footage is encoded another way."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,7 +8,15 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import reelrank
-from benchmarks.footage import HELD_OUT_BETWEEN, HELD_OUT_COURTS, clips, join_match, kind, overlap
+from benchmarks.footage import (
+    HELD_OUT_BETWEEN,
+    HELD_OUT_COURTS,
+    clips,
+    ffmpeg,
+    join_match,
+    kind,
+    matching_rows,
+)
 from benchmarks.report import Row
 from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Floats, Mode
 from reelrank.sample import make_sample
@@ -30,10 +37,9 @@ def paired(original: Analysis, copy: Analysis) -> Floats:
     """The copy's values of `NAMES`, in the original's order of rallies, and whether it found each rally."""
     values = np.c_[copy.features, copy.extras, np.ones(len(copy.segments))]
     rows = np.full((len(original.segments), len(NAMES) + 1), np.nan)
-    for row, rally in zip(rows, original.segments, strict=True):
-        for found, other in zip(values, copy.segments, strict=True):
-            if overlap(rally, other) > 0.5:
-                row[:] = found
+    for row, found in zip(rows, matching_rows(copy.segments, original.segments), strict=True):
+        if found is not None:
+            row[:] = values[found]
     return rows
 
 
@@ -43,7 +49,7 @@ def measure(path: Path, mode: Mode | None = None) -> Floats:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "copy.mp4")
         for arguments in FORMS.values():
-            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", path, *arguments.split(), copy], check=True)
+            ffmpeg("-i", path, *arguments.split(), copy)
             analyses.append(reelrank.analyse(copy, mode=mode))
     return np.array([paired(analyses[0], analysis) for analysis in analyses])
 

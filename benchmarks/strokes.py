@@ -1,6 +1,5 @@
 """Hits, strokes and turns against the model-labelled clips of strokes.tsv and against the drawn matches."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import reelrank
-from benchmarks.footage import Tally, clips, overlap
+from benchmarks.footage import Tally, clips, ffmpeg, matching_rows
 from benchmarks.report import Row, data_folder, finish, options
 from benchmarks.sound_data import sound_clips, table
 from reelrank.records import FEATURES, Analysis, Floats, Mode
@@ -61,8 +60,7 @@ def with_each_sound(path: Path, music: Path, mode: Mode | None = None) -> list[A
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "copy.mp4")
         for sound in ([], dubbed):
-            command = ["ffmpeg", "-v", "error", "-y", "-i", str(path), *sound, "-map", "0:v", "-c:v", "copy"]
-            subprocess.run([*command, copy], check=True)
+            ffmpeg("-i", path, *sound, "-map", "0:v", "-c:v", "copy", copy)
             analyses.append(reelrank.analyse(copy, mode=mode))
     return analyses
 
@@ -81,11 +79,7 @@ def clip_rows(split: str, labels: dict[Path, list[float]], tunes: Sequence[Path]
 
 
 def rows_of(analysis: Analysis, truth: SampleTruth) -> list[int | None]:
-    """The segment that each true rally was found as."""
-    return [
-        next((row for row, found in enumerate(analysis.segments) if overlap(found, rally.span) > 0.5), None)
-        for rally in truth.rallies
-    ]
+    return matching_rows(analysis.segments, [rally.span for rally in truth.rallies])
 
 
 def per_rally(analysis: Analysis, truth: SampleTruth, values: Floats) -> Floats:
