@@ -39,11 +39,13 @@ def by_dominant_colour(path: Path) -> list[Span]:
     return [Span(start_s, end_s) for start_s, end_s in edges_s if end_s - start_s >= 2]
 
 
-def measure(path: Path, true: Sequence[Span], struck: Sequence[Span] | None = None) -> Result:
+def measure(
+    path: Path, true: Sequence[Span], struck: Sequence[Span] | None = None, *, racquet: bool = True
+) -> Result:
     """`struck` runs from each serve to its last shot. By default the whole rally must be played."""
     analysis = reelrank.analyse(path)
-    # The pieces of a general video are moments, not rallies.
-    found = () if analysis.mode == "general" else analysis.segments
+    # In another sport, the pieces of a general video are moments. In a racquet sport they are ranked wrongly.
+    found = () if analysis.mode == "general" and not racquet else analysis.segments
     played = cut_off = 0
     for rally, needed in zip(true, struck or true, strict=True):
         best = max(found, key=lambda segment: overlap(segment, rally), default=None)

@@ -44,8 +44,12 @@ FIRST_UNTUNED_SEED = 100
 """Drawn matches with lower seeds were used in tuning."""
 
 
+def measure_clip(clip: Clip) -> Result:
+    return measure(clip.path, clip.rallies, racquet=kind(clip) != "Other sports")
+
+
 def clip_rows(labelled: Sequence[Clip]) -> Iterator[Row]:
-    measured = [(clip, measure(clip.path, clip.rallies)) for clip in labelled]
+    measured = [(clip, measure_clip(clip)) for clip in labelled]
     for split, held_out in (("Tuning", False), ("Held out", True)):
         own = [(clip, result) for clip, result in measured if clip.held_out == held_out]
         of = {name: [r for c, r in own if kind(c) == name] for name in ("Broadcast", "Fixed", "Amateur")}
@@ -60,7 +64,7 @@ def clip_rows(labelled: Sequence[Clip]) -> Iterator[Row]:
     )
 
     with patch.dict(os.environ, {weights.SETTING: "none"}):
-        measured = [(clip, measure(clip.path, clip.rallies)) for clip in labelled if clip.held_out]
+        measured = [(clip, measure_clip(clip)) for clip in labelled if clip.held_out]
     split = "Held out, no image model"
     yield f1_row(f"{split}: racquet clips", [r for c, r in measured if kind(c) != "Other sports"])
     yield other_sports_row(split, [r for c, r in measured if kind(c) == "Other sports"], has_target=False)
@@ -144,10 +148,10 @@ def fixed_rows(folder: Path, seed: int) -> Iterator[Row]:
         mute.append(drawn(muted(path), truth))
         breaks.append(truth.breaks)
     name = f"{len(heard)} drawn fixed-camera matches"
-    yield f1_row(name, heard, FIXED_F1)
-    yield f1_row(f"{name}, mute", mute)
-    yield intruders_row(name, list(zip(heard, breaks, strict=True)))
-    yield cut_off_row(name, heard)
+    for label, results in ((name, heard), (f"{name}, mute", mute)):
+        yield f1_row(label, results, FIXED_F1)
+        yield intruders_row(label, list(zip(results, breaks, strict=True)))
+        yield cut_off_row(label, results)
 
 
 def main() -> None:

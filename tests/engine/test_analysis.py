@@ -80,10 +80,12 @@ def test_a_mute_video_has_no_sound_features(tmp_path):
     }
 
 
-@pytest.mark.parametrize("scene", [blank(3), close_up(3), court(3), rally(0.5)])
-def test_a_video_without_play_has_a_poster_and_no_segments(tmp_path, scene):
+@pytest.mark.parametrize(
+    ("scene", "mode"), [(blank(3), None), (close_up(3), "broadcast"), (court(3), None), (rally(0.5), None)]
+)
+def test_a_video_without_play_has_a_poster_and_no_segments(tmp_path, scene, mode):
     write(tmp_path / "clip.mp4", [scene])
-    analysis = reelrank.analyse(tmp_path / "clip.mp4", mode="broadcast")
+    analysis = reelrank.analyse(tmp_path / "clip.mp4", mode=mode)
     assert (analysis.segments, analysis.features.shape) == ((), (0, 7))
     assert picture(analysis.poster).shape == (360, 640, 3)
 

@@ -118,17 +118,18 @@ def test_real_broadcasts_with_cuts_give_their_rallies_and_nothing_else(data):
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "mode"),
     [
-        "padel/promo_montage_no_rally_portrait",
-        "squash/slow_motion_front_wall_view",
-        "table_tennis/slow_motion_closeups_no_live_rally",
-        "tennis_court/empty_clay_court_aerial_no_rally",
-        "tennis_court/practice_forehand_closeup_no_rally",
+        ("padel/promo_montage_no_rally_portrait", None),
+        # Without the image model, these two show too few lines to be told from another sport.
+        ("squash/slow_motion_front_wall_view", "broadcast"),
+        ("table_tennis/slow_motion_closeups_no_live_rally", "broadcast"),
+        ("tennis_court/empty_clay_court_aerial_no_rally", None),
+        ("tennis_court/practice_forehand_closeup_no_rally", None),
     ],
 )
-def test_real_racquet_footage_without_live_play_gives_no_rally(data, name):
-    assert reelrank.analyse(data / "footage" / f"{name}.mp4", mode="broadcast").segments == ()
+def test_real_racquet_footage_without_live_play_gives_no_rally(data, name, mode):
+    assert reelrank.analyse(data / "footage" / f"{name}.mp4", mode=mode).segments == ()
 
 
 def test_real_replays_are_attached_with_their_close_ups(data):
