@@ -1,9 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
 from feedback import pages, views
 
 urlpatterns = [
-    path("profile/", pages.ProfilePage.as_view(), name="profile"),
+    path("", include("feedback.profiles.urls")),
     path("profile/settings/", views.change_settings, name="taste_settings"),
     path("profile/reset/", views.reset, name="reset_taste"),
     path("videos/<uuid:video_id>/", pages.MatchPage.as_view(), name="match"),

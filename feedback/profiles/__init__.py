@@ -1,0 +1,1 @@
+"""The pages on which a viewer sees, steers and keeps their profiles."""
