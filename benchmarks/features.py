@@ -30,6 +30,7 @@ from reelrank.features.sound_frames import FRAME_S, HOP, Singles
 from reelrank.features.spectrum import spectrum_of
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Span
+from reelrank.sample import sounds
 
 MAN_AND_WOMAN = (("10", "08"), ("12", "14"), ("10", "16"))
 TWO_ALIKE = (("10", "12"), ("08", "14"), ("14", "16"))
@@ -102,9 +103,9 @@ def match_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Itera
     point_s, count = 30, 60
     track = 0.002 * rng.standard_normal(count * point_s * RATE_HZ, np.float32)
 
-    def add(sounds: Sequence[Singles], start_s: float, longest_s: float, rms: float) -> float:
-        sound = at_level(sounds[int(rng.integers(len(sounds)))][: int(longest_s * RATE_HZ)], rms)
-        track[int(start_s * RATE_HZ) :][: len(sound)] += sound
+    def add(choice: Sequence[Singles], start_s: float, longest_s: float, rms: float) -> float:
+        sound = at_level(choice[int(rng.integers(len(choice)))][: int(longest_s * RATE_HZ)], rms)
+        sounds.add(track, start_s, sound, RATE_HZ)
         return len(sound) / RATE_HZ
 
     rallies = [Span(s, s + rng.uniform(3, 12)) for s in range(2, count * point_s, point_s)]
@@ -117,7 +118,7 @@ def match_rows(rng: Generator, clips: Clips, cheers: Sequence[Singles]) -> Itera
         add(talk, rally.end_s + 3, 10, 0.04)
 
     started_s = time.process_time()
-    found = reactions(listen([track]), rallies, count * point_s)
+    found = reactions(listen([track]), rallies, count * point_s).each
     cost_ms = 1000 * (time.process_time() - started_s) / (count * point_s)
     ace, cd = spearmanr([r.ace for r in found], true_rms)[0], spearmanr([r.cd for r in found], true_s)[0]
     yield Row("Joined sound track, rank correlation of ACE with truth", f"{ace:.3f}")

@@ -1,6 +1,7 @@
 """Whether a reaction ends at an advert that only the sound gives away, and whether real ones stay whole."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +12,7 @@ from reelrank.features.audio import listen, reactions
 from reelrank.features.sound_frames import Singles
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Span
+from reelrank.sample.sounds import add
 
 POINT_S = 32
 RALLY = Span(1, 7)
@@ -40,27 +42,28 @@ class Desk:
     def point(self, kind: str) -> tuple[Singles, float]:
         """The sound of a point, and when its advert would begin: as the reaction ends, or just before."""
         track = self._looped(self.murmurs, POINT_S, 0.004)
+        mix = partial(add, track, rate_hz=RATE_HZ)
         for hit_s in np.arange(RALLY.start_s, RALLY.end_s - 1, 1.2):
-            _add(track, self._looped(self.hits, 0.5, 0.02), hit_s)
+            mix(hit_s, self._looped(self.hits, 0.5, 0.02))
         reaction_s = self.rng.uniform(4, 8)
         cheer = self._looped(self.cheers, reaction_s, self.rng.uniform(0.03, 0.1))
-        _add(track, cheer, RALLY.end_s)
-        _add(track, self._speech(self.excited, reaction_s), RALLY.end_s + 1)
-        _add(track, self._speech(self.calm, 10), RALLY.end_s + 12)
+        mix(RALLY.end_s, cheer)
+        mix(RALLY.end_s + 1, self._speech(self.excited, reaction_s))
+        mix(RALLY.end_s + 12, self._speech(self.calm, 10))
         cut_s = RALLY.end_s + reaction_s + self.rng.uniform(-1, 1)
         if kind == REAL[1]:
-            _add(track, self._looped(self.music, 12, 0.32 * float(cheer.std())), RALLY.end_s + 0.5)
+            mix(RALLY.end_s + 0.5, self._looped(self.music, 12, 0.32 * float(cheer.std())))
         elif kind == REAL[2]:
             track[int((RALLY.end_s + 2) * RATE_HZ) :][: RATE_HZ // 5] = 0
         elif kind in ADVERTS:
             track[int(cut_s * RATE_HZ) :] = self.rng.normal(0, 2e-5, len(track) - int(cut_s * RATE_HZ))
             start_s = cut_s + (self.rng.uniform(0.2, 0.6) if kind == ADVERTS[0] else 0)
-            _add(track, self._speech(self.selling, POINT_S), start_s)
+            mix(start_s, self._speech(self.selling, POINT_S))
             if self.rng.random() < 0.5:
-                _add(track, self._looped(self.cheers, 4, 0.04), start_s + self.rng.uniform(0, 3))
+                mix(start_s + self.rng.uniform(0, 3), self._looped(self.cheers, 4, 0.04))
             if kind == ADVERTS[1] or self.rng.random() < 0.5:
                 level = 0.06 * 10 ** (self.rng.uniform(-12, -3) / 20)
-                _add(track, self._looped(self.music, POINT_S, level), start_s)
+                mix(start_s, self._looped(self.music, POINT_S, level))
         return track, cut_s
 
     def _looped(self, sounds: Sequence[Singles], length_s: float, rms: float) -> Singles:
@@ -70,11 +73,6 @@ class Desk:
     def _speech(self, utterances: Sequence[Singles], length_s: float) -> Singles:
         chosen = self.rng.integers(len(utterances), size=int(length_s) + 1)
         return np.float32(0.06) * np.concatenate([utterances[i] for i in chosen])[: int(length_s * RATE_HZ)]
-
-
-def _add(track: Singles, sound: Singles, start_s: float) -> None:
-    part = track[int(start_s * RATE_HZ) :][: len(sound)]
-    part += sound[: len(part)]
 
 
 def advert_rows(rng: Generator, clips: Clips, utterances: Clips, matches: int = 5) -> Iterator[Row]:
@@ -88,7 +86,7 @@ def advert_rows(rng: Generator, clips: Clips, utterances: Clips, matches: int = 
         found = (
             reactions(soundscape, rallies, POINT_S * len(kinds), mode) for mode in ("broadcast", "fixed")
         )
-        rows.append([starts_s + cuts_s, *([reaction.end_s for reaction in each] for each in found)])
+        rows.append([starts_s + cuts_s, *([reaction.end_s for reaction in heard.each] for heard in found)])
     cut_s, end_s, baseline_s = np.concatenate(rows, axis=1)
     for kind in dict.fromkeys(KINDS):
         ours = np.tile(kinds == kind, matches)

@@ -1,15 +1,17 @@
 """Measures what was found in a video, and sets its breaks apart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from reelrank.features.audio import Reaction, Soundscape, reactions
+from reelrank.features.sides import Side, find_sides
 from reelrank.features.strokes import find_strokes
 from reelrank.features.swings import swing_rate
 from reelrank.features.visual import ammv, dsr
-from reelrank.records import FEATURES, Analysis, Break, Observations, Segment, Span
+from reelrank.records import FEATURES, Analysis, Break, Mode, Observations, Segment, Span
 from reelrank.segments.outline import Outline
 from reelrank.segments.play import Play
 from reelrank.segments.playback import playback, room_around
@@ -23,23 +25,26 @@ def measure(
 ) -> Analysis:
     """`thumbnails` has one for each play, or if there is none, one for the whole video."""
     plays, hits_s = found.plays, soundscape.hits.clear_s
-    answers = reactions(soundscape, plays, duration_s, seen.mode, found.breaks)
+    heard = reactions(soundscape, plays, duration_s, seen.mode, found.breaks)
     rooms = room_around(plays, found.breaks, duration_s)
     replays = attach(found.replays, plays, [room.end_s for room in rooms])
+    sides = [find_sides(play.tracks, play) for play in plays]
+    strokes_s, swing_rates = _racquet_work(
+        seen.mode, list(zip(plays, sides, strict=True)), soundscape, duration_s
+    )
     segments = [
-        Segment(play.start_s, play.end_s, playback(play, room, answer.end_s, hits_s), replayed, thumbnail)
-        for play, room, answer, replayed, thumbnail in zip(
-            plays, rooms, answers, replays, thumbnails, strict=False
+        Segment(
+            play.start_s,
+            play.end_s,
+            playback(play, rooms[row], heard.each[row].end_s, hits_s),
+            replays[row],
+            thumbnails[row],
+            strokes_s[row],
+            swing_rates[row],
         )
+        for row, play in enumerate(plays)
     ]
-    if seen.mode != "general":
-        noisy = (*soundscape.cheers, *soundscape.phrases)
-        strokes = find_strokes([(play, play.tracks) for play in plays], soundscape.hits, noisy, duration_s)
-        segments = [
-            replace(segment, strokes_s=strokes_s, swing_rate=swing_rate(play.tracks, play))
-            for segment, play, strokes_s in zip(segments, plays, strokes, strict=True)
-        ]
-    features = np.array(list(map(_features, plays, answers))).reshape(-1, len(FEATURES))
+    features = np.array(list(map(_features, plays, sides, heard.each))).reshape(-1, len(FEATURES))
     starts_s = np.array([play.start_s for play in plays])
 
     def filled(empty: Break) -> Break:
@@ -52,13 +57,23 @@ def measure(
         tuple(seen.framing.in_whole_picture(track) for shot in seen.shots for track in shot.tracks),
         soundscape.cheers,
         tuple(Span(phrase.start_s, phrase.end_s) for phrase in soundscape.phrases),
-        answers.excited,
+        tuple(heard.excited),
         tuple(hits_s.tolist()),
     )
     rallies, breaks = tuple(segments[row] for row in counted), tuple(map(filled, found.breaks))
     return Analysis(duration_s, seen.mode, rallies, features[counted], poster, breaks, observations)
 
 
-def _features(play: Play, reaction: Reaction) -> list[float]:
-    measured = {"ammv": ammv(play.shot.steps, play), "dsr": dsr(play.tracks, play), "hd": play.length_s}
+def _racquet_work(
+    mode: Mode, played: Sequence[tuple[Span, Sequence[Side]]], soundscape: Soundscape, duration_s: float
+) -> tuple[list[tuple[float, ...]], list[float]]:
+    """The strokes and the swing rate of each rally. Footage in `general` mode has neither."""
+    if mode == "general":
+        return [()] * len(played), [math.nan] * len(played)
+    strokes_s = find_strokes(played, soundscape.hits, (*soundscape.cheers, *soundscape.phrases), duration_s)
+    return strokes_s, [swing_rate(sides, span) for span, sides in played]
+
+
+def _features(play: Play, sides: Sequence[Side], reaction: Reaction) -> list[float]:
+    measured = {"ammv": ammv(play.shot.steps, play), "dsr": dsr(sides, play), "hd": play.length_s}
     return [measured[name] if name in measured else getattr(reaction, name) for name in FEATURES]

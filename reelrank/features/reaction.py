@@ -73,12 +73,13 @@ class Reaction:
     """Seconds of excited speech."""
 
 
-class Reactions(list[Reaction]):
-    """One for each rally. `excited` holds all the track's excited phrases, whether or not they answer one."""
+@dataclass(frozen=True)
+class Reactions:
+    each: list[Reaction]
+    """One for each rally."""
 
-    def __init__(self, each: Iterable[Reaction], excited: Iterable[Span]) -> None:
-        super().__init__(each)
-        self.excited = tuple(excited)
+    excited: Sequence[Span]
+    """All the track's excited phrases, whether or not they answer a rally."""
 
 
 def reactions(
@@ -119,7 +120,7 @@ def reactions(
     usual_energy = float(soundscape.energy[of_match].mean()) if of_match.any() else math.nan
 
     def read(strictness: float) -> Reactions:
-        cheered = soundscape.cheers_apart_from(breaks, strictness) if has_crowd else ()
+        cheered = soundscape.cheers_apart_from(breaks, strictness) if has_crowd and strictness else cheers
         excited = [p for p in soundscape.phrases if voices and is_excited(p, voices, strictness)]
         cheering, exclaiming = flags_within(cheered, frames), flags_within(excited, frames)
         events = sorted([*cheered, *excited], key=lambda event: event.start_s)
@@ -137,7 +138,8 @@ def reactions(
         return Reactions(found, excited)
 
     readings = [read(strictness) for strictness in STRICTNESSES]
-    return Reactions(map(_blend, zip(*readings, strict=True)), readings[len(readings) // 2].excited)
+    by_rally = zip(*(reading.each for reading in readings), strict=True)
+    return Reactions(list(map(_blend, by_rally)), readings[len(readings) // 2].excited)
 
 
 def _blend(readings: Sequence[Reaction]) -> Reaction:

@@ -10,9 +10,8 @@ from scipy.special import expit, logit
 
 from reelrank.features.hits import NO_HITS, Hits
 from reelrank.features.rhythm import Rhythm, fit_rhythm
-from reelrank.features.sides import TICK_S, Side, find_sides, smooth, ticks_s
+from reelrank.features.sides import TICK_S, Side, smooth, ticks_s
 from reelrank.features.swings import swing_scores
-from reelrank.features.tracks import Track
 from reelrank.records import Floats, Span
 
 _UNHEARD, _UNHEARD_IN_NOISE = 0.12, 0.5
@@ -36,7 +35,7 @@ _LOG_ODDS_OF_OWN_SOUND = 3.0
 @dataclass(frozen=True, eq=False)
 class _Rally:
     span: Span
-    sides: list[Side]
+    sides: Sequence[Side]
     hits: Hits
 
     @property
@@ -81,15 +80,15 @@ class _Rally:
 
 
 def find_strokes(
-    played: Sequence[tuple[Span, Sequence[Track]]], hits: Hits, noisy: Sequence[Span], duration_s: float
+    played: Sequence[tuple[Span, Sequence[Side]]], hits: Hits, noisy: Sequence[Span], duration_s: float
 ) -> list[tuple[float, ...]]:
     """The strokes of each rally of one video. Empty where nobody was seen and nothing was heard.
 
-    `played` gives each rally with the tracks of its shot, and `noisy` the speech and the cheering.
+    `played` gives each rally with its sides, and `noisy` the speech and the cheering.
     """
     if not played:
         return []
-    rallies = [_Rally(span, find_sides(tracks, span), hits.within(span)) for span, tracks in played]
+    rallies = [_Rally(span, sides, hits.within(span)) for span, sides in played]
     seen = [rally.seen_odds() for rally in rallies]
     rhythm = fit_rhythm(seen)
     play_s = sum(rally.span.length_s for rally in rallies)

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.ndimage import shift
 
 from reelrank.features.reversals import reversal_rate
-from reelrank.features.sides import TICK_S, Side, find_sides, smooth
-from reelrank.features.tracks import Track
+from reelrank.features.sides import TICK_S, Side, smooth
 from reelrank.records import Floats, Span
 
 _FOLLOW_THROUGH_S = 0.3
@@ -20,10 +19,10 @@ _SWING_HEIGHTS = 0.04
 """A peak that stands out by this much counts as half a swing."""
 
 
-def swing_rate(tracks: Sequence[Track], span: Span) -> float:
+def swing_rate(sides: Sequence[Side], span: Span) -> float:
     """Swings a second, of both sides together. NaN if nobody was followed."""
     # Each swing is one peak and one trough.
-    return reversal_rate(find_sides(tracks, span), span, _swinging, _SWING_HEIGHTS) / 2
+    return reversal_rate(sides, span, _swinging, _SWING_HEIGHTS) / 2
 
 
 def swing_scores(side: Side) -> Floats:

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.features.reversals import reversal_rate
-from reelrank.features.sides import find_sides, smooth
-from reelrank.features.tracks import Track
+from reelrank.features.sides import Side, smooth
 from reelrank.records import Span
 
 _TURN_HEIGHTS = 0.33
@@ -21,7 +20,6 @@ def ammv(steps: NDArray[np.void], span: Span) -> float:
     return float(steps["spread"][within].mean()) if within.any() else math.nan
 
 
-def dsr(tracks: Sequence[Track], span: Span) -> float:
+def dsr(sides: Sequence[Side], span: Span) -> float:
     """Turns between left and right a second, of both sides together."""
-    sides = find_sides(tracks, span)
     return reversal_rate(sides, span, lambda side: smooth(side.path.real, 0.15), _TURN_HEIGHTS)

@@ -21,9 +21,9 @@ def looped(loop: Floats, length_s: float) -> Samples:
     return np.resize(loop.astype(np.float32), round(length_s * RATE_HZ))
 
 
-def add(sound: Samples, start_s: float, samples: Floats | Samples) -> None:
+def add(sound: Samples, start_s: float, samples: Floats | Samples, rate_hz: int = RATE_HZ) -> None:
     """Mixes `samples` into `sound`, as far as that lasts."""
-    part = sound[round(start_s * RATE_HZ) :][: len(samples)]
+    part = sound[round(start_s * rate_hz) :][: len(samples)]
     part += samples[: len(part)]
 
 

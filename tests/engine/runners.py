@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reelrank.features.sides import find_sides
 from reelrank.features.tracks import Track
 
 
@@ -24,4 +25,4 @@ def players(rng, span, strokes_s):
         reaches = rng.uniform(0.7, 1.5, len(own_s)) * rng.choice([-1, 1], len(own_s))
         across = np.exp(-0.5 * ((times_s[:, None] - own_s - 0.4) / 0.35) ** 2) @ reaches
         tracks.append(track(times_s, across + rng.normal(0, 0.03, len(times_s)), down=down, height=height))
-    return tracks
+    return find_sides(tracks, span)

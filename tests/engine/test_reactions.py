@@ -31,7 +31,7 @@ def heard(cheers=(), talk=()):
 
 
 def react(soundscape, rallies=RALLIES, **options):
-    return reactions(soundscape, rallies, DURATION_S, **options)
+    return reactions(soundscape, rallies, DURATION_S, **options).each
 
 
 def unmeasured(found):

@@ -10,7 +10,7 @@ from reelrank.records import Span
 
 def reaction_in(path, rally, mode):
     sound = read_sound(path)
-    (reaction,) = reactions(listen([sound]), [rally], len(sound) / RATE_HZ, mode)
+    (reaction,) = reactions(listen([sound]), [rally], len(sound) / RATE_HZ, mode).each
     return reaction
 
 

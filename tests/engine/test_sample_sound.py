@@ -12,7 +12,7 @@ def sound(short_sample):
 
 
 def measured(sound, truth):
-    return reactions(listen([sound]), [rally.span for rally in truth.rallies], truth.duration_s)
+    return reactions(listen([sound]), [rally.span for rally in truth.rallies], truth.duration_s).each
 
 
 def test_the_sample_s_cheers_are_heard_behind_its_commentator(sound, short_sample):

@@ -13,7 +13,7 @@ SEEDS = range(4)
 
 
 def match(seed, tempo_s, counts=(6, 14, 9, 20)):
-    """The rallies with their tracks, and the true strokes of each. One starts every 40 s."""
+    """The rallies with their sides, and the true strokes of each. One starts every 40 s."""
     rng = np.random.default_rng(seed)
     true = [40 * index + stroke_times_s(rng, count, tempo_s) for index, count in enumerate(counts)]
     spans = [Span(times_s[0] - 0.7, times_s[-1] + 0.7) for times_s in true]
@@ -91,8 +91,8 @@ def test_strokes_lie_in_order_within_a_rally_of_any_length(length_s):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("tempo_s", [0.9, 1.2, 1.6])
 def test_the_swing_rate_follows_the_tempo(seed, tempo_s):
-    ((span, tracks),), _ = match(seed, tempo_s, [20])
-    assert swing_rate(tracks, span) == pytest.approx(1 / tempo_s, rel=0.35)
+    ((span, sides),), _ = match(seed, tempo_s, [20])
+    assert swing_rate(sides, span) == pytest.approx(1 / tempo_s, rel=0.35)
 
 
 def test_the_strokes_of_the_drawn_match_reach_its_segments(tmp_path):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import reelrank
-from reelrank.features.visual import dsr
+from reelrank.features import visual
+from reelrank.features.sides import find_sides
 from reelrank.records import FEATURES, Span
 from tests.engine.drawn import rally, write
 from tests.engine.runners import track
@@ -49,6 +50,10 @@ def test_size_rate_codec_and_bars_hardly_change_them(measure, plain, form):
     changed = measure(rally(10), **form)
     for name in ("ammv", "dsr", "hd"):
         assert changed[name] == pytest.approx(plain[name], rel=0.15), name
+
+
+def dsr(tracks, span):
+    return visual.dsr(find_sides(tracks, span), span)
 
 
 def both(across):
