@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reelrank.analysis import analyse
     from reelrank.errors import BadInput, ReelrankError, UnusableVideo
+    from reelrank.models.catalogue import Catalogue
     from reelrank.models.ranker import Ranker
     from reelrank.records import Analysis, Segment, Span
+    from reelrank.taste.rounds import Feedback
     from reelrank.taste.taste import Taste
 
 __all__ = [
     "Analysis",
     "BadInput",
+    "Catalogue",
+    "Feedback",
     "Ranker",
     "ReelrankError",
     "Segment",
@@ -31,6 +35,8 @@ _HOMES = {
     "Segment": "records",
     "Span": "records",
     "Ranker": "models.ranker",
+    "Catalogue": "models.catalogue",
+    "Feedback": "taste.rounds",
     "Taste": "taste.taste",
     "BadInput": "errors",
     "ReelrankError": "errors",

@@ -1,12 +1,13 @@
 """The combined model: three submodels, each a stated prior until it is trained."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from reelrank.errors import BadInput
 from reelrank.models.measures import Measured, numbers, table_of
@@ -33,21 +34,35 @@ class Assessment:
     subspaces: Floats
     """(n, 3): the visual, audio and temporal scores; NaN for a subspace that the video lacks."""
 
-    @property
+    name: Hashable = None
+    """Tells this video from another with the same features. It is not stored."""
+
+    @cached_property
     def key(self) -> int:
         """The same whenever the same video comes again, with its extras or without."""
-        return hash(self.standard[:, : len(FEATURES)].tobytes())
+        return hash((self.name, self.standard[:, : len(FEATURES)].tobytes()))
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_]:
+        """Which subspaces the video has."""
+        return np.isfinite(self.subspaces).all(axis=0)
+
+    def shares(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
+        """The weights, rescaled over the subspaces that the video has."""
+        shares = weights * self.present if weights[self.present].any() else EQUAL_WEIGHTS * self.present
+        return shares / shares.sum() if shares.any() else shares
+
+    @cached_property
+    def lifts(self) -> Floats:
+        """(n, 3): how far above neutral each subspace scores; 0 for one that the video lacks."""
+        return np.where(self.present, self.subspaces - NEUTRAL, 0)
 
     def combined(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weighted sum (equation 1 of the paper), over the subspaces that the video has."""
-        present = np.isfinite(self.subspaces).all(axis=0)
-        if not present.any():
-            return np.full(len(self.subspaces), NEUTRAL)
-        shares = weights[present] if weights[present].any() else EQUAL_WEIGHTS[present]
-        return np.clip(self.subspaces[:, present] @ (shares / shares.sum()), LOWEST, HIGHEST)
+        return np.clip(NEUTRAL + self.lifts @ self.shares(weights), LOWEST, HIGHEST)
 
     def to_bytes(self) -> bytes:
-        return _pack(vars(self))
+        return _pack({"standard": self.standard, "subspaces": self.subspaces})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -90,8 +105,12 @@ class Ranker:
         subspaces = np.full((len(table), len(COLUMNS)), np.nan)
         for index, (name, columns) in enumerate(COLUMNS.items()):
             if np.isfinite(table[:, columns]).any():
-                subspaces[:, index] = self.submodels.get(name, _prior)(standard[:, columns])
+                subspaces[:, index] = self.submodel(name)(standard[:, columns])
         return Assessment(standard, subspaces)
+
+    def submodel(self, subspace: str) -> Callable[[Floats], Floats]:
+        """From that subspace's features, in standard units, to its scores."""
+        return self.submodels.get(subspace, _prior)
 
     def score(self, video: Rallies) -> Floats:
         """The combined score of each rally, from 0.1 to 1.0, with equal weights."""

@@ -1,77 +1,78 @@
-"""Rounds of feedback, the list that each shows, and the rule for when to stop."""
+"""One viewer's taste under both methods, and all that can be asked of it."""
 
 import copy
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from numbers import Integral
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from reelrank.errors import BadInput
-from reelrank.models.ranker import Rallies, Ranker
-from reelrank.models.scale import HIGHEST
+from reelrank.models.catalogue import home_of
+from reelrank.models.measures import numbers, table_of
+from reelrank.models.ranker import EQUAL_WEIGHTS, Assessment, Rallies, Ranker
+from reelrank.models.scale import HIGHEST, from_log_odds
 from reelrank.records import SUBSPACES, Floats
+from reelrank.taste import contributions
 from reelrank.taste.bayes import BayesLearner
-from reelrank.taste.subspace import SubspaceLearner
+from reelrank.taste.likings import Liking, agreement_of, likings_of
+from reelrank.taste.reasons import Reasons, in_words
+from reelrank.taste.rounds import Feedback, Round, check_rows
+from reelrank.taste.rounds import shortlist as shortlist
+from reelrank.taste.subspace import next_weights
+from reelrank.taste.telling import most_telling
+from reelrank.taste.terms import NAMES, terms_of
 
-METHODS: dict[str, type[BayesLearner | SubspaceLearner]] = {
-    "bayes": BayesLearner,
-    "subspace": SubspaceLearner,
-}
+METHODS = ("bayes", "subspace")
 METHOD, M, CONF, THRES = "bayes", 20, 0.7, 0.05
 
 
-@dataclass(frozen=True)
-class Round:
-    ra: float | None
-    """Ranking accuracy: the share of the list shown that satisfied. None if no rally passed `conf`."""
-
-    converged: bool
-    """RA moved by no more than `thres` since the last round on the same video."""
-
-
-def shortlist(scores: Floats, m: int, conf: float) -> tuple[list[int], list[int]]:
-    """The rows of the top `m`, best first: those that pass `conf`, and the next best."""
-    top: list[int] = np.argsort(-scores, kind="stable")[:m].tolist()
-    passing = int((scores[top] >= conf).sum())
-    return top[:passing], top[passing:]
-
-
 class Taste:
-    """One viewer's ranking. It starts as the ranker's, and each round of marks moves it."""
+    """One viewer's ranking. It starts as the ranker's, and marks move it.
+
+    Both methods learn from everything, so `method` can be changed at any time.
+    """
 
     def __init__(
         self, ranker: Ranker, method: str = METHOD, *, conf: float = CONF, m: int = M, thres: float = THRES
     ) -> None:
         if not isinstance(ranker, Ranker):
             raise BadInput(f"A taste builds on a Ranker; got {ranker!r}.")
-        if method not in METHODS:
-            raise BadInput(f"The method must be {' or '.join(map(repr, METHODS))}; got {method!r}.")
         if not (0 <= conf <= HIGHEST and m >= 1 and m % 1 == 0 and thres >= 0):
             raise BadInput(
                 f"Need conf from 0 to 1, a whole m from 1, thres from 0; got {conf}, {m}, {thres}."
             )
         self.ranker, self.method, self.conf, self.m, self.thres = ranker, method, conf, int(m), thres
         self.rounds: list[Round] = []
-        self._last_ra: dict[int, float | None] = {}
-        self._learner = METHODS[method]()
+        self._last_ra: dict[Hashable, float | None] = {}
+        self._subspace_weights, self._bayes = EQUAL_WEIGHTS, BayesLearner(ranker)
 
     @property
-    def weights(self) -> dict[str, float]:
-        """The visual, audio and temporal weights, which sum to 1."""
-        return dict(zip(SUBSPACES, self._learner.weights.tolist(), strict=True))
+    def method(self) -> str:
+        return self._method
+
+    @method.setter
+    def method(self, method: str) -> None:
+        if method not in METHODS:
+            raise BadInput(f"The method must be {' or '.join(map(repr, METHODS))}; got {method!r}.")
+        self._method = method
 
     def copy(self) -> Self:
         """A taste that goes its own way from here."""
         twin = copy.copy(self)
-        twin.rounds, twin._learner = self.rounds.copy(), copy.copy(self._learner)
-        twin._last_ra = self._last_ra.copy()
+        twin.rounds, twin._last_ra = self.rounds.copy(), self._last_ra.copy()
         return twin
 
     def score(self, video: Rallies) -> Floats:
-        """This viewer's score of each rally, from 0.1 to 1.0."""
-        return self._learner.score(self.ranker.assess(video))
+        """This viewer's score of each rally of a video or a catalogue, from 0.1 to 1.0."""
+        rallies = self.ranker.assess(video)
+        if self.method == "bayes":
+            return self._bayes.score(rallies)
+        return rallies.combined(self._subspace_weights)
+
+    def mark(self, video: Rallies, marks: Mapping[int, bool | None]) -> None:
+        """Learn from marks without ending the round. Algorithm 1 waits for the round's end."""
+        self._bayes = self._bayes.told(Feedback(video, marks).assessed_by(self.ranker), marks)
 
     def update(
         self,
@@ -81,29 +82,113 @@ class Taste:
         played: Iterable[int] = (),
         shown: Collection[int] | None = None,
     ) -> Round:
-        """End a round on one video.
+        """End a round on one video, which is a session of its own.
 
         `marks` maps a row to whether it satisfied, or to None to take an earlier mark back. `played`
         names the rows that the viewer watched. `shown` is the list that RA is measured on; by default
         the current top `m` that pass `conf`.
         """
-        if not isinstance(marks, Mapping):
-            raise BadInput(f"Marks must map rows to True or False; got a {type(marks).__name__}.")
-        assessment, played = self.ranker.assess(video), list(played)
-        count = len(assessment.standard)
-        for row in (*marks, *played):
-            if not (isinstance(row, Integral) and 0 <= row < count):
-                raise BadInput(f"The video has {count} rallies, counted from 0; got row {row!r}.")
-        for mark in marks.values():
-            if mark not in (True, False, None):
-                raise BadInput(f"A mark must be True, False or None; got {mark!r}.")
+        video = self.ranker.assess(video)
         if shown is None:
-            shown, _ = shortlist(self.score(assessment), self.m, self.conf)
+            shown, _ = shortlist(self.score(video), self.m, self.conf)
+        return self.end_round([Feedback(video, marks, list(played), shown)], session=("video", video.key))
 
-        ra = sum(bool(marks.get(row)) for row in shown) / len(shown) if len(shown) else None
-        before, self._last_ra[assessment.key] = self._last_ra.get(assessment.key), ra
+    def end_round(self, feedback: Iterable[Feedback], *, session: Hashable = None) -> Round:
+        """End a round over any number of videos. RA is compared with the same session's last round."""
+        parts = [(each, each.assessed_by(self.ranker)) for each in feedback]
+        listed = [bool(each.marks.get(row)) for each, _ in parts for row in each.shown]
+        ra = sum(listed) / len(listed) if listed else None
+        before, self._last_ra[session] = self._last_ra.get(session), ra
         # RA is a ratio of small integers: 19/20 - 18/20 must count as 0.05.
         converged = ra is not None and before is not None and abs(ra - before) <= self.thres + 1e-9
-        self._learner.learn(assessment, marks, played, self.conf)
+        satisfying = [np.empty((0, len(SUBSPACES)))]
+        for each, video in parts:
+            satisfying.append(video.subspaces[[row for row, mark in each.marks.items() if mark]])
+            self._bayes = self._bayes.told(video, each.marks, each.played)
+        self._subspace_weights = next_weights(self._subspace_weights, np.vstack(satisfying), self.conf)
         self.rounds.append(Round(ra, converged))
         return self.rounds[-1]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The visual, audio and temporal weights, which sum to 1."""
+        weights = self._bayes.weights if self.method == "bayes" else self._subspace_weights
+        return dict(zip(SUBSPACES, weights.tolist(), strict=True))
+
+    def set_weights(self, weights: Mapping[str, float]) -> None:
+        """Set the weights of both methods, in any unit. Later marks move them on from there."""
+        if not isinstance(weights, Mapping) or weights.keys() != SUBSPACES.keys():
+            raise BadInput(f"Give a weight for each of {', '.join(SUBSPACES)}; got {weights!r}.")
+        given = numbers([weights[name] for name in SUBSPACES], "Weights")
+        if given.ndim != 1 or not (np.isfinite(given).all() and given.min() >= 0 and given.any()):
+            raise BadInput(f"Weights must be numbers from 0, and not all 0; got {weights!r}.")
+        given = given / given.max()
+        self._subspace_weights = given / given.sum()
+        self._bayes = self._bayes.reweighted(self._subspace_weights)
+
+    @property
+    def likings(self) -> list[Liking]:
+        """What the marks show of each feature. Only `bayes` ranks by them."""
+        return likings_of(self._bayes)
+
+    @property
+    def agreement(self) -> float:
+        """From 1, where the marks show the combined model's own taste, to -1 for its opposite."""
+        return agreement_of(self._bayes)
+
+    def reasons(
+        self,
+        video: Rallies,
+        rows: Iterable[int],
+        values: Sequence[Mapping[str, float | None]] | None = None,
+        *,
+        scores: Floats | None = None,
+    ) -> list[Reasons]:
+        """Why each of these rows has its score.
+
+        An assessment has lost its measures, so "19 strokes" needs `values`: each row's features and
+        extras by name. `scores`, from `score(video)`, saves working them out again.
+        """
+        rallies, rows = self.ranker.assess(video), list(rows)
+        check_rows(rallies, rows)
+        if values is None:
+            table = (
+                np.full((len(rows), len(NAMES)), np.nan)
+                if isinstance(video, Assessment)
+                else table_of(video)[rows]
+            )
+            values = [dict(zip(NAMES, each, strict=True)) for each in table.tolist()]
+        if len(values) != len(rows):
+            raise BadInput(f"Give the values of each of the {len(rows)} rows; got {len(values)}.")
+        given = unmarked = (self.score(rallies) if scores is None else scores)[rows]
+        if self.method == "bayes":
+            parts = contributions.under_bayes(self._bayes, rallies, rows)
+            unmarked = from_log_odds(terms_of(rallies)[rows] @ self._bayes.parameters + self._bayes.offset)
+        else:
+            parts = contributions.under_weights(self.ranker, rallies, rows, self._subspace_weights)
+        by_mark, bases = (given - unmarked).round(12).tolist(), (unmarked - parts.sum(axis=1)).tolist()
+        return [
+            Reasons(
+                parts=dict(zip(NAMES, parts[index].tolist(), strict=True), mark=by_mark[index]),
+                base=bases[index],
+                words=in_words(parts[index], *home_of(rallies, row), values[index]),
+            )
+            for index, row in enumerate(rows)
+        ]
+
+    def most_telling(
+        self, video: Rallies, lengths_s: ArrayLike, budget_s: float = 60, among: ArrayLike | None = None
+    ) -> list[int]:
+        """The unmarked rows whose marks would teach the most, and that play within `budget_s` together.
+
+        `lengths_s` is how long each row plays. Only rows that are true in `among` take part.
+        """
+        rallies, lengths = self.ranker.assess(video), numbers(lengths_s, "Lengths")
+        count = len(rallies.standard)
+        allowed = np.ones(count, bool) if among is None else np.array(among, bool)
+        if not lengths.shape == allowed.shape == (count,):
+            raise BadInput(f"`lengths_s` and `among` need a value for each of the {count} rallies.")
+        if not ((lengths > 0).all() and 0 <= budget_s < np.inf):
+            raise BadInput("Lengths must be above 0 seconds, and the budget a number of seconds from 0.")
+        allowed[self._bayes.marked(rallies)[0]] = False
+        return most_telling(self._bayes.belief, terms_of(rallies), lengths, budget_s, np.flatnonzero(allowed))

@@ -16,7 +16,7 @@ methods = pytest.mark.parametrize("method", ["bayes", "subspace"])
 
 def scored(*subspaces):
     """A video whose submodel scores are given outright."""
-    return Assessment(np.zeros((len(subspaces), 7)), np.array(subspaces))
+    return Assessment(np.zeros((len(subspaces), 10)), np.array(subspaces))
 
 
 @methods

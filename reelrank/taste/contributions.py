@@ -1,0 +1,48 @@
+"""How much of a rally's score each feature accounts for."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import comb
+
+import numpy as np
+
+from reelrank.models.ranker import Assessment, Ranker
+from reelrank.models.scale import NEUTRAL, from_log_odds
+from reelrank.records import COLUMNS, Floats
+from reelrank.taste.bayes import BayesLearner
+from reelrank.taste.terms import LEANINGS, LENGTH, MIDDLING, NAMES, TRUSTS, steepness, terms_of
+
+
+def under_weights(ranker: Ranker, rallies: Assessment, rows: Sequence[int], weights: Floats) -> Floats:
+    """(rows, 10): they add up to the score less that of a rally that is average in every way."""
+    return _through_submodels(
+        ranker, rallies.standard[rows], np.tile(rallies.shares(weights), (len(rows), 1))
+    )
+
+
+def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int]) -> Floats:
+    """The same for the score that the features alone give, whatever mark the rally bears."""
+    terms, parameters = terms_of(rallies)[rows], learner.parameters
+    combined = NEUTRAL + rallies.lifts[rows] @ rallies.shares()
+    gains = steepness(combined)[:, None] * rallies.shares() * parameters[TRUSTS]
+    log_odds = _through_submodels(learner.ranker, rallies.standard[rows], gains)
+    log_odds += terms[:, LEANINGS] * parameters[LEANINGS]
+    log_odds[:, LENGTH] += terms[:, MIDDLING] * parameters[MIDDLING]
+    # The map onto the scale is curved, so each part gets the slope of the chord.
+    liking, total = terms @ parameters + learner.offset, log_odds.sum(axis=1)
+    total[np.abs(total) < 1e-6] = 1e-6
+    return log_odds * ((from_log_odds(liking) - from_log_odds(liking - total)) / total)[:, None]
+
+
+def _through_submodels(ranker: Ranker, standard: Floats, gains: Floats) -> Floats:
+    """Each feature's exact Shapley value in its submodel, against an average rally, times that one's gain."""
+    parts = np.zeros((len(standard), len(NAMES)))
+    for index, (name, columns) in enumerate(COLUMNS.items()):
+        size = len(columns)
+        subsets = np.array(list(product((0, 1), repeat=size)))
+        variants = (standard[:, None, columns] * subsets).reshape(-1, size)
+        scores = ranker.submodel(name)(variants).reshape(len(standard), len(subsets))
+        others = subsets.sum(axis=1, keepdims=True) - subsets
+        chances = np.array([1 / (size * comb(size - 1, count)) for count in range(size)])
+        parts[:, columns] = gains[:, [index]] * (scores @ ((2 * subsets - 1) * chances[others]))
+    return parts

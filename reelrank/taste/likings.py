@@ -1,0 +1,61 @@
+"""A viewer's likes and dislikes, feature by feature, with how sure each is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reelrank.taste.bayes import PANEL, BayesLearner
+from reelrank.taste.posterior import PRIOR
+from reelrank.taste.terms import MIDDLING, NAMES, TERMS, usual_under
+
+LABELS = {
+    "ammv": "Much movement",
+    "dsr": "Quick changes of direction",
+    "ace": "A loud crowd",
+    "apes": "High-pitched commentary",
+    "hd": "Long rallies",
+    "cd": "Long cheering",
+    "esd": "Long excitement in the commentary",
+    "strokes": "Many strokes",
+    "swing_rate": "Fast swinging",
+    "replays": "Replayed rallies",
+    "middling": "Rallies of middling length",
+}
+_Z_90 = 1.645
+
+
+@dataclass(frozen=True)
+class Liking:
+    """What one standard unit more of a feature adds to the log odds that a rally satisfies."""
+
+    name: str
+    label: str
+    mean: float
+    low: float
+    high: float
+    """From `low` to `high` is the 90% interval."""
+
+    usual: float
+    """The mean before any mark."""
+
+    @property
+    def verdict(self) -> Literal["likes", "dislikes", "unsure"]:
+        return "likes" if self.low > 0 else "dislikes" if self.high < 0 else "unsure"
+
+
+def likings_of(learner: BayesLearner) -> list[Liking]:
+    """Each counts what comes through the submodels as well as the viewer's own leaning."""
+    slopes = np.vstack([usual_under(learner.ranker).slopes, np.eye(TERMS)[MIDDLING]])
+    belief = learner.belief
+    means, usuals = slopes @ belief.mean[:TERMS], slopes @ PRIOR.mean[:TERMS]
+    margins = _Z_90 * np.sqrt((slopes @ belief.covariance[:TERMS, :TERMS] * slopes).sum(axis=1))
+    table = np.column_stack([means, means - margins, means + margins, usuals]).tolist()
+    return [Liking(name, LABELS[name], *row) for name, row in zip((*NAMES, "middling"), table, strict=True)]
+
+
+def agreement_of(learner: BayesLearner) -> float:
+    """The correlation of the viewer's liking with the combined model's, over a usual match."""
+    covariance, own = usual_under(learner.ranker).covariance, learner.parameters
+    spreads = np.sqrt((own @ covariance @ own) * (PANEL @ covariance @ PANEL))
+    return float(np.clip(own @ covariance @ PANEL / spreads, -1, 1)) if spreads > 0 else 0.0

@@ -1,0 +1,77 @@
+"""Why a rally stands where it does, in words."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reelrank.models.ranker import Assessment
+from reelrank.records import Floats
+from reelrank.taste.terms import LENGTH, NAMES
+
+_MOST_PHRASES = 2
+_LEAST_PART = 0.01  # of a score: less would not show on a card
+_LEAST_SHARE = 0.3  # of the largest part
+_NOTABLE = 0.25  # in standard units: nearer the average, "loud" or "long" would be untrue
+_LEAST_RIVALS = 3
+
+
+class _Words(NamedTuple):
+    most: str
+    more: str
+    less: str
+    counted: str = ""
+    """Said in place of `more` where the value is known."""
+
+
+_WORDS = {
+    "ammv": _Words("the most movement", "a lot of movement", "little movement"),
+    "dsr": _Words(
+        "the quickest changes of direction", "quick changes of direction", "few changes of direction"
+    ),
+    "ace": _Words("the loudest crowd", "a loud crowd", "a quiet crowd"),
+    "apes": _Words("the highest-pitched commentary", "high-pitched commentary", "calm commentary"),
+    "hd": _Words("the longest rally", "a long rally", "a short rally", "{count} second{s} of play"),
+    "cd": _Words("the longest cheer", "a long cheer", "little cheering", "{count} second{s} of cheering"),
+    "esd": _Words(
+        "the longest excited commentary", "excited commentary", "little excitement in the commentary"
+    ),
+    "strokes": _Words("the most strokes", "many strokes", "few strokes", "{count} stroke{s}"),
+    "swing_rate": _Words("the fastest swinging", "fast swinging", "unhurried swinging"),
+    "replays": _Words("the most replays", "replayed", "few replays", "{count} replay{s}"),
+}
+
+
+@dataclass(frozen=True)
+class Reasons:
+    parts: dict[str, float]
+    """What each feature and extra adds to the score, and under "mark" what the viewer's own mark adds."""
+
+    base: float
+    """The score before any of the parts: that of a rally that is average in every way."""
+
+    words: str
+    """The largest parts that lift it: "19 strokes, the loudest crowd of the match"."""
+
+
+def in_words(parts: Floats, video: Assessment, row: int, values: Mapping[str, float | None]) -> str:
+    """`parts` are the features' contributions to that row of one video, and `values` their measures."""
+    standard = video.standard[row].tolist()
+    ranked = sorted(zip(parts.tolist(), range(len(NAMES)), strict=True), key=lambda each: -each[0])
+    least = max(_LEAST_PART, _LEAST_SHARE * ranked[0][0])
+    lifting = [column for part, column in ranked if part >= least and abs(standard[column]) >= _NOTABLE]
+    phrases = [_phrase(video, row, column, values.get(NAMES[column])) for column in lifting[:_MOST_PHRASES]]
+    if len(lifting) < _MOST_PHRASES and abs(standard[LENGTH]) < _NOTABLE and parts[LENGTH] >= least:
+        phrases.append("a middling length")
+    return ", ".join(phrases) or "nothing stands out"
+
+
+def _phrase(video: Assessment, row: int, column: int, value: float | None) -> str:
+    words, rivals = _WORDS[NAMES[column]], video.standard[:, column]
+    if rivals[row] < 0:
+        return words.less
+    if len(rivals) >= _LEAST_RIVALS and (rivals >= rivals[row]).sum() == 1:
+        return f"{words.most} of the match"
+    if words.counted and value is not None and math.isfinite(value) and (count := round(value)):
+        return words.counted.format(count=count, s="" if count == 1 else "s")
+    return words.more
