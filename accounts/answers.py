@@ -1,7 +1,20 @@
-"""Answers to what a page's script posts."""
+"""Answers to what a page's script posts, over HTTP or over the page's websocket."""
 
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.forms import BaseForm
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
+from django.urls import Resolver404, resolve
+
+from accounts.models import User
+from accounts.roles import SignedInRequest
+
+logger = logging.getLogger(__name__)
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 
 def refusal(cause: str | BaseForm, status: int = 400) -> HttpResponse:
@@ -15,3 +28,33 @@ def refusal(cause: str | BaseForm, status: int = 400) -> HttpResponse:
 def accepted() -> HttpResponse:
     """No content: the result reaches every tab by push."""
     return HttpResponse(status=204)
+
+
+def over_socket(view: View) -> View:
+    """Let a page post to this view over its websocket too, which is faster.
+
+    No middleware runs there: the view gets `request.user` and `request.POST`, and nothing else.
+    """
+    view.over_socket = True  # type: ignore[attr-defined]
+    return view
+
+
+def answer_post(user: User, path: str, body: str) -> dict[str, Any]:
+    """The status and the cause of any refusal. With no status, the page must post over HTTP."""
+    try:
+        match = resolve(path)
+    except Resolver404:
+        return {}
+    if not getattr(match.func, "over_socket", False):
+        return {}
+    request = SignedInRequest()
+    request.method, request.path, request.user = "POST", path, user
+    try:
+        request.POST = QueryDict(body)  # type: ignore[assignment]
+        response = match.func(request, **match.kwargs)
+    except (Http404, PermissionDenied, SuspiciousOperation):
+        return {}  # Django words these
+    except Exception:
+        logger.exception("Could not answer %s", path)
+        return {"status": 500, "cause": ""}
+    return {"status": response.status_code, "cause": response.text}

@@ -1,11 +1,19 @@
-"""The websocket. A page connects to its own address and is sent its regions whenever they change."""
+"""The websocket. A page connects to its own address and is sent its regions whenever they change.
+
+server: {"viewer": tag}           who is signed in
+page:   {}                        it has stopped asking over HTTP, so drawing may begin
+server: {"regions": {name: html}} at first all, then those that changed; when idle, none
+page:   {"path": .., "body": ..}  a post, one at a time
+server: {"answer": .., "regions": ..}
+"""
 
 import asyncio
+import json
 import logging
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
@@ -15,6 +23,7 @@ from django.http import Http404, HttpRequest, QueryDict
 from django.urls import Resolver404, resolve
 
 from accounts import push
+from accounts.answers import answer_post
 from accounts.live import LivePage
 from accounts.models import User
 
@@ -23,10 +32,21 @@ logger = logging.getLogger(__name__)
 GONE = 4404
 """The close code for a page that its user may no longer see."""
 
+_NOT_UNDERSTOOD, _FAILED = 1008, 1011
+
+HEARTBEAT_S = 20.0
+"""An idle socket checks its login and speaks this often, so that the page can tell it from a dead one."""
+
 
 class LivePageConsumer(AsyncJsonWebsocketConsumer):
     _sender: asyncio.Task[None] | None = None
-    _last_batch = ""
+    _post: tuple[str, str] | None = None
+    _drawn_at = 0
+    """The tick at which the last drawing of the whole page began."""
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would visit a thread that all sockets share, to close a connection that none opens."""
+        await getattr(self, message["type"].replace(".", "_"))(message)
 
     async def connect(self) -> None:
         try:
@@ -34,27 +54,40 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         except Resolver404:
             return await self.close()
         page: type = getattr(match.func, "view_class", object)
-        user = self._same_origin() and await database_sync_to_async(self._user)()
+        user = self._same_origin() and await push.in_thread(self._user)
         if not (user and issubclass(page, LivePage)):
             return await self.close()
 
         self._page, self._route = page, match.kwargs
+        self._sent: dict[str, str] = {}
+        self._news = asyncio.Event()
+        self._own_topic = push.user_topic(user.pk)
+        self._pushed = {push.ACCESS: push.tick()}
+        """The latest tick of each topic that is still to be drawn."""
         # Channels leaves these groups when the socket closes.
-        self.groups = [push.ACCESS, push.user_topic(user.pk), *page.topics(**self._route)]
+        self.groups = [push.ACCESS, self._own_topic, *page.topics(**self._route)]
         for group in self.groups:
             await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
-        self._stale = asyncio.Event()
-        self._sender = asyncio.create_task(self._keep_fresh())
-        return None
+        return await self.send_json({"viewer": user.tag})
 
     async def changed(self, event: dict[str, Any]) -> None:
-        if event["batch"] != self._last_batch:
-            self._last_batch = event["batch"]
-            self._stale.set()
+        if event["by"] != self.channel_name:
+            self._pushed |= dict.fromkeys(event["topics"], event["at"])
+            self._news.set()
 
-    async def receive(self, *args: Any, **kwargs: Any) -> None:
-        """Pages only listen. What users enter goes over HTTP, which works where a proxy blocks sockets."""
+    async def receive(self, text_data: str | None = None, *args: Any, **kwargs: Any) -> None:
+        message = None
+        with suppress(ValueError, RecursionError):
+            message = json.loads(text_data or "")
+        match message:
+            case {"path": str(path), "body": str(body)} if self._sender and not self._post:
+                self._post = path, body
+                self._news.set()
+            case {} if not (message or self._sender):
+                self._sender = asyncio.create_task(self._keep_fresh())
+            case _:
+                await self.close(_NOT_UNDERSTOOD)
 
     async def disconnect(self, code: int) -> None:
         if self._sender:
@@ -62,29 +95,56 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
 
     async def _keep_fresh(self) -> None:
         """Draw one state at a time: a burst of pushes costs one drawing, and none overtakes another."""
-        sent: dict[str, str] = {}
         try:
             while True:
-                self._stale.clear()
-                # In a thread of its own, so that one slow page does not hold up every socket.
-                regions = await database_sync_to_async(self._draw, thread_sensitive=False)()
-                if news := {name: html for name, html in regions.items() if html != sent.get(name)}:
-                    await self.send_json(news)
-                sent = regions
-                await self._stale.wait()
+                post, topics = self._post, self._undrawn()
+                self._post, self._pushed = None, {}
+                message = await push.in_thread(self._turn, post, topics)
+                if post or message["regions"]:
+                    await self.send_json(message)
+                await self._until_due()
         except (Http404, PermissionDenied):
             await self.close(GONE)
         except OSError:
             pass  # the tab closed while its page was being drawn
         except Exception:
             logger.exception("Could not draw %s", self.scope["path"])
-            await self.close(1011)
+            await self.close(_FAILED)
 
-    def _draw(self) -> dict[str, str]:
+    async def _until_due(self) -> None:
+        while not (self._post or self._undrawn()):
+            self._news.clear()
+            try:
+                async with asyncio.timeout(HEARTBEAT_S):
+                    await self._news.wait()
+            except TimeoutError:
+                await push.in_thread(self._signed_in)
+                await self.send_json({"regions": {}})
+
+    def _undrawn(self) -> set[str]:
+        return {topic for topic, at in self._pushed.items() if at > self._drawn_at}
+
+    def _turn(self, post: tuple[str, str] | None, topics: set[str]) -> dict[str, Any]:
+        """Store what was posted and draw the result, in one visit to a thread."""
+        began, user = push.tick(), self._signed_in()
+        with push.held(self.channel_name) as caused:
+            answer = {"answer": answer_post(user, *post)} if post else {}
+            topics = (topics | caused).intersection(self.groups)
+            query, drawn = QueryDict(self.scope["query_string"]), {}
+            if self._page.personal and topics == {self._own_topic}:
+                state = self._page.personal_state(user, query, **self._route)
+                drawn = self._page.draw(user, state, self._page.personal)
+            elif topics:
+                self._drawn_at = began
+                drawn = self._page.draw(user, self._page.state(user, query, **self._route))
+        news = {name: html for name, html in drawn.items() if html != self._sent.get(name)}
+        self._sent |= news
+        return {**answer, "regions": news}
+
+    def _signed_in(self) -> User:
         if not (user := self._user()):
             raise PermissionDenied
-        query = QueryDict(self.scope["query_string"])
-        return self._page.draw(user, self._page.state(user, query, **self._route))
+        return user
 
     def _user(self) -> User | None:
         """Read afresh each time: a socket outlives a sign-out, a new password or a change of role."""

@@ -1,11 +1,12 @@
 """Pages that stay up to date. One class serves a page over HTTP and its regions over a websocket."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.cache import add_never_cache_headers
+from django.utils.cache import add_never_cache_headers, get_conditional_response, set_response_etag
 from django.views import View
 
 from accounts.models import User
@@ -16,6 +17,9 @@ class LivePage(View):
     template: ClassVar[str]
     regions: ClassVar[dict[str, str]]
     """The name and template of each part that pushes redraw. The page places it with `{% region %}`."""
+
+    personal: ClassVar[tuple[str, ...]] = ()
+    """If any are named, a push of the user's own topic redraws only these regions."""
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -28,11 +32,24 @@ class LivePage(View):
         raise NotImplementedError
 
     @classmethod
-    def draw(cls, user: User, state: dict[str, Any]) -> dict[str, str]:
-        return {name: render_to_string(path, {**state, "user": user}) for name, path in cls.regions.items()}
+    def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        """As `state`, for the personal regions alone."""
+        return cls.state(user, query, **route)
+
+    @classmethod
+    def draw(cls, user: User, state: dict[str, Any], names: Iterable[str] = ()) -> dict[str, str]:
+        return {
+            name: render_to_string(cls.regions[name], {**state, "user": user})
+            for name in names or cls.regions
+        }
 
     def get(self, request: SignedInRequest, **route: Any) -> HttpResponse:
         state = self.state(request.user, request.GET, **route)
-        response = render(request, self.template, {**state, "regions": self.draw(request.user, state)})
+        regions = self.draw(request.user, state)
+        if request.headers.get("Accept") == "application/json":  # a page that has no socket asks
+            fresh = set_response_etag(JsonResponse(regions))
+            response = get_conditional_response(request, fresh["ETag"]) or fresh
+        else:
+            response = render(request, self.template, {**state, "regions": regions})
         add_never_cache_headers(response)
         return response

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 
 class Role(models.TextChoices):
@@ -17,6 +18,11 @@ class User(AbstractUser):
         if self.is_superuser:  # as `manage.py createsuperuser` makes them
             self.role = Role.ADMIN
         super().save(*args, **kwargs)
+
+    @property
+    def tag(self) -> str:
+        """Names this user to a page's script. Unlike the id, no other installation has the same."""
+        return salted_hmac("accounts.User.tag", str(self.pk)).hexdigest()[:16]
 
     @property
     def is_admin(self) -> bool:

@@ -1,9 +1,6 @@
-from collections.abc import Callable
-
-from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import sync_only_middleware
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from accounts.middleware import Handler
 
 
 @sync_only_middleware

@@ -9,7 +9,7 @@ from django.http import HttpResponse, QueryDict
 from django.views.decorators.http import require_POST
 
 from accounts import push
-from accounts.answers import accepted, refusal
+from accounts.answers import accepted, over_socket, refusal
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest, require_admin, require_rater
@@ -108,6 +108,7 @@ class ScoringPage(LivePage):
         }
 
 
+@over_socket
 @require_POST
 def add_label(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     require_rater(request.user)

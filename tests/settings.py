@@ -11,4 +11,7 @@ os.environ["REELRANK_WEIGHTS"] = "none"  # the tests of the image model ask for 
 
 from hlsite.settings import *  # noqa: E402, F403
 
+# A file, unlike a database in memory, lets a server's threads share it with the test.
+DATABASES["default"]["TEST"] = {"NAME": f"{_scratch.name}/test.sqlite3"}  # noqa: F405
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -33,7 +33,7 @@ def serve(*, with_worker: bool) -> None:
             log_config=None,
             access_log=False,  # addresses hold invitation tokens
             server_header=False,
-            ws_max_size=1024,  # pages only listen
+            ws_max_size=2**16,  # a page posts anything longer over HTTP
             timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
         )
         config.load()

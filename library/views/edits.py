@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from accounts.answers import accepted, refusal
+from accounts.answers import accepted, over_socket, refusal
 from accounts.roles import SignedInRequest
 from library import edits
 from library.access import video_to_manage
@@ -16,6 +16,7 @@ from library.player import analysis_of
 from reelrank.timecode import timecode
 
 
+@over_socket
 @require_POST
 @transaction.atomic
 def add(request: SignedInRequest, video_id: UUID) -> HttpResponse:
@@ -31,6 +32,7 @@ def add(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     return accepted()
 
 
+@over_socket
 @require_POST
 @transaction.atomic
 def undo(request: SignedInRequest, video_id: UUID) -> HttpResponse:

@@ -1,7 +1,6 @@
 // What every signed-in page does.
 
 import { byId, on, toast } from "./dom.js";
-import "./live.js";
 import { send } from "./outbox.js";
 
 function confirmed({ confirm, confirmLabel }) {
@@ -18,13 +17,17 @@ const sending = new Set();
 
 async function act(control, fields) {
   const { dataset } = control;
-  if (sending.has(dataset.send) || !(await confirmed(dataset))) return;
-  sending.add(dataset.send);
-  const accepted = await send(dataset.send, fields);
-  sending.delete(dataset.send);
-  if (accepted) control.closest("[popover]")?.hidePopover();
-  if (accepted && dataset.done) toast(dataset.done);
-  if (accepted && dataset.then) location.assign(dataset.then);
+  // The answer may redraw the control, or remove it.
+  const { send: url, done, then, once } = dataset;
+  const [action, popover] = [JSON.stringify([url, fields]), control.closest("[popover]")];
+  if (sending.has(action) || !(await confirmed(dataset))) return;
+  sending.add(action);
+  const accepted = await send(url, fields, { keep: once === undefined });
+  sending.delete(action);
+  if (!accepted) return;
+  if (popover?.matches(":popover-open")) popover.hidePopover();
+  if (done) toast(done);
+  if (then) location.assign(then);
 }
 
 // The second half of a double click must not submit a second round.

@@ -1,7 +1,7 @@
 // Adding files on the library page. They go one at a time, in chunks, and resume after a lost connection.
 
 import { byId, on } from "./dom.js";
-import { csrfToken } from "./outbox.js";
+import { csrfToken } from "./http.js";
 
 const input = byId("files");
 let line = Promise.resolve();

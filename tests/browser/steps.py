@@ -17,6 +17,11 @@ def join(browser, link, name):
     return page
 
 
+def sign_in(browser, site, visitor):
+    browser.add_cookies([{"name": "reelrank_session", "value": visitor.session.session_key, "url": site}])
+    return browser
+
+
 def connected(page):
     expect(page.locator("body[data-live]")).to_be_attached()
 

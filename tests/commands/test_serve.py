@@ -62,7 +62,9 @@ def test_the_socket_needs_the_login_and_the_origin_and_ends_at_sign_out(server):
         with pytest.raises(InvalidStatus, match="403"):
             admin.socket(**stranger)
     with admin.socket() as socket:
-        assert "Add your first match" in json.loads(socket.recv(20))["videos"]
+        assert "viewer" in json.loads(socket.recv(20))
+        socket.send("{}")
+        assert "Add your first match" in socket.recv(20)
         admin.post("/sign-out/")
         with pytest.raises(ConnectionClosed, match="4404"):
             socket.recv(20)
