@@ -16,8 +16,12 @@ PIECE_S = 4.0
 _LONGEST_BROADCAST_SHOT_S = 120.0
 _LONGEST_RALLY_S = 45.0
 _LONGEST_BLOCKED_S = 4.0
-_SAMPLES = 4
-_SURELY_OTHER = 0.75
+_SAMPLES = 6
+_SURELY_OTHER = 0.85
+"""One sample that surely shows a racquet sport is enough. The model often takes a close-up of one for another
+sport, and hardly ever the reverse.
+"""
+
 _LEAST_MARKED_SHARE = 0.2
 
 
@@ -44,7 +48,7 @@ def _shows_something_else(shots: Sequence[Shot], duration_s: float, subject: Rec
     """A racquet sport without live play, such as a reel of close-ups, is not something else."""
     if not shots:
         return False
-    parts = Span(0.0, duration_s).split(max(duration_s / _SAMPLES, 15.0))
+    parts = Span(0.0, duration_s).split(duration_s / _SAMPLES)
     subjects = [seen for part in parts if (seen := subject(part))]
     if subjects:
         return bool(np.mean([seen.other for seen in subjects]) > _SURELY_OTHER)

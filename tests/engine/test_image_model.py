@@ -92,12 +92,7 @@ def test_weights_come_from_a_folder(hub, siglip, doubtful, tmp_path):
         ("non_racquet/croquet_lawn_closeup", "general", None),
         ("action/skateboard_park_low_follow", "general", None),
         ("table_tennis/slow_motion_closeups_no_live_rally", "broadcast", 0),
-        pytest.param(
-            "squash/slow_motion_front_wall_view",
-            "broadcast",
-            0,
-            marks=pytest.mark.xfail(strict=True, reason="the model takes this view for another sport"),
-        ),
+        ("squash/slow_motion_front_wall_view", "broadcast", 0),
         ("padel/amateur_outdoor_low_camera", "fixed", 1),
     ],
 )
