@@ -7,23 +7,28 @@ from reelrank.records import Analysis, Segment, Span
 TYPICAL = np.array([0.02, 0.6, 1.3, 180.0, 7.0, 3.5, 1.0])
 
 
-def match(seed, rallies=200):
-    """Correlated, positive features, and the standard normal values behind them."""
+def match(seed, rallies=200, mix=(0.55, 0.83)):
+    """Correlated, positive features, and the standard normal values behind them.
+
+    `mix` is how much of each value is shared by the rally's features, and how much is its own.
+    """
     rng = np.random.default_rng(seed)
-    latent = 0.55 * rng.normal(size=(rallies, 1)) + 0.83 * rng.normal(size=(rallies, 7))
+    latent = mix[0] * rng.normal(size=(rallies, 1)) + mix[1] * rng.normal(size=(rallies, 7))
     return TYPICAL * np.exp(0.4 * latent), latent
 
 
-def analysed_match(seed, rallies=200, shift_s=0.0):
-    """The same match with extras, and a rally of 10 s every 30 s.
-
-    Longer rallies have more strokes, and a quarter are replayed, more often the cheered ones.
-    """
-    features, latent = match(seed, rallies)
-    pace, director, swing = np.random.default_rng([seed, 1]).normal(size=(3, rallies))
+def extras_of(seed, features, latent):
+    """Longer rallies have more strokes, and a quarter are replayed, more often the cheered ones."""
+    pace, director, swing = np.random.default_rng([seed, 1]).normal(size=(3, len(features)))
     strokes = np.ceil(0.75 * features[:, 4] * np.exp(0.3 * pace)).astype(int)
     replays = np.digitize(0.5 * latent[:, 5] + 0.87 * director, [0.67, 1.5])
-    swing_rates = 0.7 * np.exp(0.2 * pace + 0.2 * swing)
+    return strokes, 0.7 * np.exp(0.2 * pace + 0.2 * swing), replays
+
+
+def analysed_match(seed, rallies=200, shift_s=0.0):
+    """The same match with extras, and a rally of 10 s every 30 s."""
+    features, latent = match(seed, rallies)
+    strokes, swing_rates, replays = extras_of(seed, features, latent)
     segments = []
     for row in range(rallies):
         at_s = 30 * row + shift_s
