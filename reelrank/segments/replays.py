@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from reelrank.features.tracks import Track
 from reelrank.records import Span
 from reelrank.segments.court_view import marking
-from reelrank.segments.glances import spans_of
+from reelrank.segments.glances import same_colour, spans_of
 from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 from reelrank.segments.shots import Shot
@@ -84,6 +84,7 @@ def replay_spans(
     times_s = glances["time_s"]
     away = ~within(times_s, court)
     replayed = away & (marking(glances) >= 0.9) & (glances["ground_share"] >= 0.4)
+    replayed[replayed] = _on_same_ground(glances[replayed], court)
     # Where the score goes for replays, it also tells the close-ups of a replay from the live ones.
     if replayed.any() and scoreboard.shown[replayed].mean() < 0.5:
         replayed &= ~scoreboard.shown
@@ -91,6 +92,18 @@ def replay_spans(
             rows = slice(*times_s.searchsorted((span.start_s, span.end_s)))
             replayed[rows] |= replayed[rows].any() and span.length_s < _LATEST_S
     return spans_of(times_s, replayed | within(times_s, repeated), bridge_s=_LONGEST_GAP_S)
+
+
+def _on_same_ground(glances: NDArray[np.void], court: Sequence[Shot]) -> NDArray[np.bool_]:
+    """A court in colours that the main camera did not just show belongs to another match."""
+    before = np.searchsorted([shot.start_s for shot in court], glances["time_s"]) - 1
+    return np.array(
+        [
+            row >= 0 and same_colour(court[row].layout.reshape(-1, 3), ground).any()
+            for row, ground in zip(before, glances["ground"], strict=True)
+        ],
+        bool,
+    )
 
 
 def attach(
