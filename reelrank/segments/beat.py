@@ -19,8 +19,8 @@ LOUD_DB = (-8.0, -5.0, -2.0, 1.0)
 
 _FADE_DB = 11.0
 
-_SWING_S = 0.7
-_FLIGHT_S = 1.4
+SWING_S = 0.7
+FLIGHT_S = 1.4
 """A hit stands for play from this long before it until this long after."""
 
 
@@ -43,10 +43,16 @@ class Beat:
 
     def at(self, times_s: Floats, loud_db: float) -> Floats:
         """From 0 to 1, for times in order."""
-        near = slice(*self.times_s.searchsorted((times_s[0] - _FLIGHT_S, times_s[-1] + _SWING_S)))
-        reaches = times_s.searchsorted(self.times_s[near, np.newaxis] + (-_SWING_S, _FLIGHT_S))
-        weights = self.strengths[near] * np.interp(self.levels_db[near] - loud_db, (-_FADE_DB, 0), (0, 1))
+        near = slice(*self.times_s.searchsorted((times_s[0] - FLIGHT_S, times_s[-1] + SWING_S)))
+        reaches = times_s.searchsorted(self.times_s[near, np.newaxis] + (-SWING_S, FLIGHT_S))
         playing = np.zeros(len(times_s))
-        for (first, last), weight in zip(reaches, weights, strict=True):
+        for (first, last), weight in zip(reaches, self._weights(near, loud_db), strict=True):
             playing[first:last] = np.maximum(playing[first:last], weight)
         return playing
+
+    def sure_s(self, loud_db: float) -> Floats:
+        """When a ball was more likely struck on this court than not."""
+        return self.times_s[self._weights(slice(None), loud_db) > 0.5]
+
+    def _weights(self, chosen: slice, loud_db: float) -> Floats:
+        return self.strengths[chosen] * np.interp(self.levels_db[chosen] - loud_db, (-_FADE_DB, 0), (0, 1))

@@ -13,6 +13,8 @@ from reelrank.features.tracks import Track, stance
 from reelrank.records import Floats
 from reelrank.segments.shots import Shot
 
+RESTING_STIR = 0.03
+
 _WHOLE_BODY_STIR = 0.15
 _AROUND_S = np.linspace(-1.2, 1.2, 9)
 _STRIDE, _BEND = 0.5, 0.4

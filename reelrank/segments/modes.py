@@ -6,7 +6,8 @@ import numpy as np
 
 from reelrank.records import Mode, Span
 from reelrank.segments.court_view import height_of_view, marking
-from reelrank.segments.play import SHORTEST_RALLY_S, Play
+from reelrank.segments.edges import SHORTEST_RALLY_S
+from reelrank.segments.play import Play
 from reelrank.segments.shots import Shot
 from reelrank.segments.subjects import Recognise
 from reelrank.spans import runs, whole

@@ -9,18 +9,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reelrank.features.soundscape import Soundscape
 from reelrank.features.tracks import Track
 from reelrank.records import Floats, Mode, Span
 from reelrank.segments.beat import LOUD_DB, Beat
-from reelrank.segments.effort import Effort, efforts
+from reelrank.segments.edges import Edges, widened
+from reelrank.segments.effort import RESTING_STIR, Effort, efforts
 from reelrank.segments.shots import Shot
 from reelrank.segments.steps import STEP_S
+from reelrank.segments.viterbi import best_stretches
 from reelrank.spans import pauses_s
-
-SHORTEST_RALLY_S = 1.2
 
 _ROOM_TO_WAIT_S = (8.0, 15.0)
 """A shorter shot has no room for waiting, whoever filmed it."""
@@ -33,7 +32,6 @@ _AGAINST, _FOR = -2.5, 0.7
 """The bounds of what a second of picture can say, in doublings of effort."""
 
 _FOLLOWING_PAN = 0.15
-_RESTING_STIR = 0.03
 _READY_STEPS = 10
 _AGREEMENT = (0.08, 0.2)
 """Hits that correlate with the effort by less are music, talk or other courts, and are not heard."""
@@ -43,7 +41,6 @@ _KINDS_DB = (0.0, -8.0, 5.0)
 """A loud hit speaks for play. A soft one, from the far end, breaks the silence. The loudest are serves."""
 
 _USUAL_PAUSE_S, _PAUSE_S = 4.0, (1.6, 8.0)
-_CUT_AFTER_POINT_S = 4.0
 
 
 @dataclass(frozen=True)
@@ -128,22 +125,26 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
         gains = STEP_S * (picture + hit * loud - silence * (1 - soft))
         edge = habits.edge * (shot.length_s < _LONGEST_TAKE_S)
         gains[[0, -1]] += edge * (np.array([picture[:8].max(), picture[-8:].max()]) > -1)
-        resting = np.convolve(effort.stir < _RESTING_STIR, np.ones(_READY_STEPS))[: len(gains)] / _READY_STEPS
+        resting = np.convolve(effort.stir < RESTING_STIR, np.ones(_READY_STEPS))[: len(gains)] / _READY_STEPS
         serves = np.diff(loudest, prepend=0).clip(min=0)
         price = min(habits.price + 1.5 * silence, 0.1 * shot.length_s)
-        return gains, price - np.minimum(habits.ready * resting + 1.3 * silence * serves, 0.8 * price)
+        to_start = price - np.minimum(habits.ready * resting + 1.3 * silence * serves, 0.8 * price)
+        return gains, np.array([to_start, np.zeros(len(gains))])
 
+    edges = Edges(brisk, soundscape.cheers, beat.sure_s(loud_db) if trust > 0.5 else np.empty(0))
     cases = list(map(weighed, shots, measured, seen))
 
     def rallies(pause_s: float) -> Iterator[Play]:
         for shot, effort, (gains, prices) in zip(shots, measured, cases, strict=True):
-            for first, last in _best_stretches(gains, prices, round(pause_s / STEP_S)):
+            for first, last in best_stretches(gains, prices, round(pause_s / STEP_S)):
                 if gains[first:last][1:-1].max(initial=0) <= 0:
                     continue
                 # Where silence tells, the hits mark the serve and the last shot by themselves.
-                rows = np.arange(first, last) if silence > 1 else _widened(first, last, effort, habits)
-                if len(rows) and (play := _play(shot, rows, effort.work, brisk, soundscape.cheers)):
-                    yield play
+                rows = np.arange(first, last)
+                if silence <= 1:
+                    rows = widened(rows, effort, habits.serve_s, habits.last_shot_s)
+                if len(rows) and (span := edges.trimmed(shot, rows, effort)):
+                    yield Play(span.start_s, span.end_s, shot, float(effort.work[rows].mean()))
 
     # Table tennis resumes in five seconds and tennis in twenty, so a first pass learns this video's pace.
     gaps_s = pauses_s(rallies(_PAUSE_S[0]))
@@ -159,7 +160,7 @@ def _seen(shot: Shot, effort: Effort, brisk: float, habits: _Habits) -> Floats:
     stands_out = max(0.4 * effort.work.max(), 2 * np.quantile(effort.work, 0.2))
     least = max(np.clip(stands_out, usual / 2, usual), _LEAST_WORK)
     said = np.clip(np.log2(effort.work / least + 0.01), _AGAINST, _FOR)
-    said = np.maximum(said, np.where(effort.stir > 2 * _RESTING_STIR, habits.stirring, _AGAINST))
+    said = np.maximum(said, np.where(effort.stir > 2 * RESTING_STIR, habits.stirring, _AGAINST))
     # A camera that swings after the ball loses the players, which is no sign of rest.
     return np.where(shot.steps["pan"] > _FOLLOWING_PAN, said.clip(min=0), said)
 
@@ -175,42 +176,3 @@ def _calibrated(shots: Sequence[Shot], beat: Beat, seen: Floats) -> tuple[float,
     loud_db = max(agreements, key=agreements.__getitem__)
     proven = np.interp(len(seen) * STEP_S, _PROVEN_S, (0, 1))
     return loud_db, float(proven * np.interp(agreements[loud_db], _AGREEMENT, (0, 1)))
-
-
-def _best_stretches(gains: Floats, prices: Floats, pause: int) -> list[tuple[int, int]]:
-    """The slices, `pause` steps apart or more, with the most gain less the price at each start (Viterbi)."""
-    best, starts = [0.0], [-1]
-    running, start = -np.inf, 0
-    for step, (gain, price) in enumerate(zip(gains.tolist(), prices.tolist(), strict=True)):
-        if (fresh := best[max(step - pause, 0)] - price) > running:
-            running, start = fresh, step
-        running += gain
-        starts.append(start if running > best[-1] else -1)
-        best.append(max(running, best[-1]))
-    stretches, end = [], len(gains)
-    while end > 0:
-        if starts[end] >= 0:
-            stretches.append((starts[end], end))
-        end = end - 1 if starts[end] < 0 else starts[end] - pause
-    return stretches[::-1]
-
-
-def _widened(first: int, last: int, effort: Effort, habits: _Habits) -> NDArray[np.intp]:
-    """The steps from the serve to the last shot in which anyone moves."""
-    first, last = max(first - round(habits.serve_s / STEP_S), 0), last + round(habits.last_shot_s / STEP_S)
-    return first + np.flatnonzero(effort.stir[first:last] >= _RESTING_STIR)
-
-
-def _play(
-    shot: Shot, rows: NDArray[np.intp], work: Floats, brisk: float, cheers: Sequence[Span]
-) -> Play | None:
-    start_s, end_s = float(shot.steps["since_s"][rows[0]]), float(shot.steps["time_s"][rows[-1]])
-    start_s = shot.start_s if start_s - shot.start_s < 2 * STEP_S else start_s
-    end_s = shot.end_s if shot.end_s - end_s < 2 * STEP_S else end_s
-    if end_s - start_s < SHORTEST_RALLY_S:
-        return None
-    # Players run on after the ball is dead, while the crowd answers at once, or in its excitement sooner.
-    fought_s = shot.steps["time_s"][rows[work[rows] > 0.8 * brisk]].max(initial=start_s)
-    earliest_s = max(end_s - _CUT_AFTER_POINT_S, start_s + max(0.7 * (end_s - start_s), SHORTEST_RALLY_S))
-    cheered_s = next((c.start_s for c in cheers if earliest_s < c.start_s < end_s <= c.end_s), end_s)
-    return Play(start_s, max(cheered_s, float(fought_s)), shot, float(work[rows].mean()))
