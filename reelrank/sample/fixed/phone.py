@@ -9,7 +9,7 @@ import numpy as np
 
 from reelrank.records import Floats
 from reelrank.sample.camera import Camera
-from reelrank.sample.canvas import FRAME_RATE_HZ, Canvas, Image
+from reelrank.sample.canvas import Canvas, Image
 from reelrank.sample.drift import drift
 from reelrank.sample.fixed.grounds import draw_grounds
 from reelrank.sample.palette import Surface
@@ -37,12 +37,11 @@ def film(
     camera: Camera,
     surface: Surface,
     troupes: Sequence[Troupe],
-    duration_s: float,
+    times_s: Floats,
     *,
     shaky: bool,
 ) -> Iterator[tuple[int, Image]]:
-    """Each frame with its number. `troupes` are in order from the farthest."""
-    times_s = np.arange(round(duration_s * FRAME_RATE_HZ)) / FRAME_RATE_HZ
+    """The frame at each time, with its number. `troupes` are in order from the farthest."""
     backdrops = _backdrops(rng, camera, surface, times_s)
     framings = _framings(rng, times_s)
     # Never negative, so that a plain sum adds it. A phone's blacks are as grey.
@@ -76,10 +75,8 @@ def _backdrops(
     trees = slice(np.flatnonzero((upright != bent).any(axis=(1, 2))).max() + 1)
     # The light changes so slowly that it is worked out only when the clouds have moved by a pixel.
     for left, numbers in groupby(range(len(times_s)), lambda number: int(times_s[number] * _CLOUD_PX_PER_S)):
-        shade, gain = (
-            light[:, left : left + _DRAWN[0]],
-            exposures[left * FRAME_RATE_HZ // _CLOUD_PX_PER_S] / 255,
-        )
+        shade = light[:, left : left + _DRAWN[0]]
+        gain = np.interp(left / _CLOUD_PX_PER_S, times_s, exposures) / 255
         lit, lit_bent = (
             cv2.multiply(upright, shade, scale=gain),
             cv2.multiply(bent[trees], shade[trees], scale=gain),
