@@ -27,7 +27,7 @@ class SignIn(auth_views.LoginView):
 
 class ChangePassword(auth_views.PasswordChangeView):
     template_name = "accounts/password.html"
-    success_url = reverse_lazy("library")
+    success_url = reverse_lazy("home")
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -59,7 +59,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 user.save()
         if used:
             auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-            return redirect("library")
+            return redirect("home")
         invitation = None
     context = {"form": form, "invitation": invitation}
     return render(request, "accounts/join.html", context, status=200 if invitation else 410)

@@ -1,60 +1,71 @@
-"""Reading and appending to a viewer's log."""
+"""Reading and appending to a profile's log."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 from uuid import UUID
+
+from django.db import transaction
 
 from accounts import push
 from accounts.models import User
-from feedback.models import Entry
-from reelrank.records import Floats
-from reelrank.spans import covering_row
+from feedback.models import Entry, Profile
 
 
-def append(user: User, client_id: UUID, kind: str, **values: Any) -> None:
-    _, new = Entry.objects.get_or_create({"kind": kind, **values}, user=user, client_id=client_id)
-    if new:
-        push.notify(push.user_topic(user.pk))
+class Line(NamedTuple):
+    """An entry, as it is kept in memory."""
+
+    id: int
+    client_id: UUID
+    created: datetime
+    kind: str
+    scope: str
+    video_id: UUID | None
+    start_s: float
+    end_s: float
+    value: dict[str, Any]
+
+
+def active_profile(user: User) -> Profile:
+    """The profile in use. A user's first is made when it is first needed."""
+    profiles = user.profiles.filter(removed=None).order_by("-chosen")
+    if profile := profiles.first():
+        return profile
+    with transaction.atomic():
+        return profiles.first() or user.profiles.create()
+
+
+def append(profile: Profile, client_id: UUID, kind: str, **columns: Any) -> None:
+    """Nothing happens if the user has sent this id before."""
+    entry = Entry(user_id=profile.user_id, profile=profile, client_id=client_id, kind=kind, **columns)
+    Entry.objects.bulk_create([entry], ignore_conflicts=True)
+    push.notify(push.user_topic(profile.user_id))
+
+
+def has(user: User, client_id: UUID) -> bool:
+    return Entry.objects.filter(user=user, client_id=client_id).exists()
+
+
+def lines_after(profile_id: UUID, entry_id: int) -> list[Line]:
+    entries = Entry.objects.filter(profile=profile_id, id__gt=entry_id)
+    return list(map(Line._make, entries.values_list(*Line._fields)))
+
+
+def standing(lines: Sequence[Line]) -> list[Line]:
+    """The lines that count: all but the undos and what they undo. An undo can itself be undone."""
+    undone: set[UUID] = set()
+    kept = []
+    for line in reversed(lines):
+        if line.client_id in undone:
+            continue
+        if line.kind == Entry.Kind.UNDO:
+            undone.update(map(UUID, line.value["undoes"]))
+        else:
+            kept.append(line)
+    return kept[::-1]
 
 
 def learners_topics(video_id: UUID, **signal: Any) -> list[str]:
     """Whoever learned from this video now has another taste, on their other matches too."""
-    rounds = Entry.objects.filter(video=video_id, kind=Entry.Kind.ROUND).order_by()
-    return list(map(push.user_topic, rounds.values_list("user", flat=True).distinct()))
-
-
-def last_reset_id(user_id: int) -> int:
-    """Marks, plays and rounds count only after this entry."""
-    return Entry.objects.filter(user=user_id, kind=Entry.Kind.RESET).values_list("id", flat=True).last() or 0
-
-
-@dataclass
-class Sheet:
-    """One viewer's entries on one video, as they fall on its current rallies, left out or not."""
-
-    spans_s: Floats
-    marks: dict[int, bool | None] = field(default_factory=dict)
-    """The mark that stands on each row. It stays from round to round."""
-
-    marked: set[int] = field(default_factory=set)
-    played: set[int] = field(default_factory=set)
-    """The rows marked, and played, in the round that is open."""
-
-    rounds: int = 0
-
-    def read(self, entry: Entry) -> None:
-        if entry.kind == Entry.Kind.ROUND:
-            self.marked, self.played, self.rounds = set(), set(), self.rounds + 1
-            return
-        for row in self.rows([(entry.start_s, entry.end_s)]):
-            if entry.kind == Entry.Kind.MARK:
-                self.marks[row] = entry.value["satisfying"]
-                self.marked.add(row)
-            else:
-                self.played.add(row)
-
-    def rows(self, spans_s: Iterable[Any]) -> list[int]:
-        """The rows that these spans fall on. A span that falls on none waits unused."""
-        found = (covering_row(self.spans_s, *span) for span in spans_s)
-        return [row for row in dict.fromkeys(found) if row is not None]
+    entries = Entry.objects.filter(video=video_id).order_by()
+    return list(map(push.user_topic, entries.values_list("user", flat=True).distinct()))

@@ -1,4 +1,4 @@
-"""The match page."""
+"""The pages on which a viewer marks rallies, and the list of their sessions."""
 
 from typing import Any
 
@@ -7,10 +7,22 @@ from django.http import QueryDict
 from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
-from feedback.ranked import list_state
-from library import observations
+from feedback.cards import list_state
+from feedback.lists import listing
+from feedback.log import active_profile
+from feedback.match import match_state
+from feedback.session_list import sessions_state
+from feedback.sessions import LIBRARY, TEST, on_match
 from library.access import video_to_see
-from library.player import left_out_state, mode_state, player_state
+from library.player import analysis_of, left_out_state, mode_state, player_state
+from library.views.shelf import shelf_state
+
+_LATEST_SHOWN = 4
+_LIST = {
+    "list_head": "feedback/parts/list_head.html",
+    "round": "feedback/parts/round.html",
+    "standing": "feedback/parts/standing.html",
+}
 
 
 class MatchPage(LivePage):
@@ -20,9 +32,10 @@ class MatchPage(LivePage):
         "heading": "feedback/parts/heading.html",
         "timeline": "feedback/parts/timeline.html",
         "left_out": "library/parts/left_out.html",
-        "list": "feedback/parts/list.html",
-        "standing": "feedback/parts/standing.html",
+        "no_rallies": "feedback/parts/no_rallies.html",
+        **_LIST,
     }
+    personal = ("timeline", *_LIST)
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -30,13 +43,74 @@ class MatchPage(LivePage):
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
-        state = player_state(user, video_to_see(user, route["video_id"]))
-        if not (analysis := state["analysis"]):
+        video = video_to_see(user, route["video_id"])
+        state = player_state(user, video) | {"entries_url": on_match(video.id).entries_url}
+        if not (analysis := analysis_of(video)):
             return state
-        return {
-            **state,
-            **mode_state(analysis),
-            **left_out_state(analysis),
-            **list_state(user, analysis),
-            "window_s": observations.WINDOW_S,
+        return state | mode_state(analysis) | left_out_state(analysis) | match_state(user, video)
+
+    @classmethod
+    def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        video = video_to_see(user, route["video_id"])
+        return match_state(user, video) if analysis_of(video) else {}
+
+
+class _AcrossTheLibrary(LivePage):
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL, push.LIBRARY]
+
+
+class HomePage(_AcrossTheLibrary):
+    template = "feedback/home.html"
+    regions = {
+        "intro": "feedback/parts/home_intro.html",
+        "offer": "library/parts/sample_offer.html",
+        "activity": "library/parts/activity.html",
+        "latest": "feedback/parts/latest.html",
+        "no_rallies": "feedback/parts/all_watched.html",
+        **_LIST,
+    }
+    personal = ("intro", "no_rallies", *_LIST)
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        return cls.personal_state(user, query) | shelf_state(user, _LATEST_SHOWN)
+
+    @classmethod
+    def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        ranked = listing(active_profile(user), LIBRARY)
+        return list_state(ranked) | {
+            "listable": ranked.total > 0,
+            "unwatched": bool(ranked.passing or ranked.next_best),
+            "newcomer": not ranked.history.marks,
         }
+
+
+class TasteTestPage(_AcrossTheLibrary):
+    template = "feedback/taste_test.html"
+    regions = {
+        "intro": "feedback/parts/test_intro.html",
+        "list_head": "feedback/parts/test_head.html",
+        "round": "feedback/parts/test_foot.html",
+        "standing": _LIST["standing"],
+    }
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        state = list_state(listing(active_profile(user), TEST))
+        cards = state["standing"]["cards"]
+        return state | {"listable": bool(cards), "answered": sum(card["mark"] is not None for card in cards)}
+
+
+class SessionsPage(LivePage):
+    template = "feedback/sessions.html"
+    regions = {"sessions": "feedback/parts/sessions.html"}
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        return sessions_state(active_profile(user), query.get("page"), query.get("round"))

@@ -1,13 +1,34 @@
-from django.urls import include, path
+from django.urls import URLPattern, include, path
 
 from feedback import pages, views
+from feedback.models import Entry
+
+_OF_A_SESSION = {
+    "marks": views.mark,
+    "plays": views.play,
+    "rounds": views.end_round,
+    "sessions": views.begin_session,
+    "settings": views.change_settings,
+    "undo": views.undo_latest,
+}
+
+
+def _entries(prefix: str, scope: Entry.Scope) -> list[URLPattern]:
+    return [
+        path(f"{prefix}{name}/", view, {"scope": scope.value}, name=f"{scope}_{name}")
+        for name, view in _OF_A_SESSION.items()
+    ]
+
 
 urlpatterns = [
-    path("", include("feedback.profiles.urls")),
-    path("profile/settings/", views.change_settings, name="taste_settings"),
-    path("profile/reset/", views.reset, name="reset_taste"),
+    path("", pages.HomePage.as_view(), name="home"),
     path("videos/<uuid:video_id>/", pages.MatchPage.as_view(), name="match"),
-    path("videos/<uuid:video_id>/marks/", views.mark, name="mark"),
-    path("videos/<uuid:video_id>/plays/", views.play, name="play"),
-    path("videos/<uuid:video_id>/rounds/", views.end_round, name="end_round"),
+    path("taste-test/", pages.TasteTestPage.as_view(), name="taste_test"),
+    path("sessions/", pages.SessionsPage.as_view(), name="sessions"),
+    *_entries("for-you/", Entry.Scope.LIBRARY),
+    *_entries("videos/<uuid:video_id>/", Entry.Scope.MATCH),
+    *_entries("taste-test/", Entry.Scope.TEST),
+    path("profile/settings/", views.change_settings, name="taste_settings"),
+    path("profile/undo/", views.undo, name="undo_entry"),
+    path("", include("feedback.profiles.urls")),
 ]

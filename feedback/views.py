@@ -1,77 +1,82 @@
-"""What a viewer enters. Each view appends one row to their log; the result arrives by push."""
+"""What a viewer enters. Each view appends one row to a profile's log."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeAlias
+from typing import Any
+from uuid import UUID
 
-from django.db import transaction
-from django.http import HttpResponse
-from django.views.decorators.http import require_POST
+from django.core.exceptions import ValidationError
 
-from accounts.answers import accepted, refusal
-from accounts.models import User
-from accounts.roles import SignedInRequest
-from feedback import log
-from feedback.forms import MarkForm, SettingsForm
-from feedback.models import Entry
-from feedback.ranked import rank_for
+from feedback.entering import Columns, appends
+from feedback.forms import MarkForm, RallyForm, SettingsForm, UndoForm
+from feedback.lists import listing
+from feedback.models import Entry, Profile
+from feedback.replay import history_in
+from feedback.sessions import Place
 from library.access import video_to_see
-from library.forms import EnteredForm, SpanForm
-from library.models import Video
-from library.player import analysis_of
-
-Columns: TypeAlias = dict[str, Any]
-
-
-def appends(kind: str, form_class: type[EnteredForm]) -> Callable[[Callable[..., Columns]], Any]:
-    """Make a view of a function from the user and the form's values to the new row's columns."""
-
-    def decorate(columns: Callable[..., Columns]) -> Any:
-        @require_POST
-        @wraps(columns)
-        @transaction.atomic
-        def view(request: SignedInRequest, **route: Any) -> HttpResponse:
-            video = {"video": video_to_see(request.user, route["video_id"])} if route else {}
-            if video and not analysis_of(video["video"]):
-                return refusal("This video has no rallies yet.")
-            form = form_class(request.POST)
-            if not form.is_valid():
-                return refusal(form)
-            client_id = form.cleaned_data.pop("client_id")
-            log.append(request.user, client_id, kind, **columns(request.user, **video, **form.cleaned_data))
-            return accepted()
-
-        return view
-
-    return decorate
+from library.forms import EnteredForm
+from ranking.live_model import live_model
+from ranking.snapshot import snapshot
 
 
 @appends(Entry.Kind.MARK, MarkForm)
-def mark(user: User, satisfying: bool | None, **span: Any) -> Columns:
-    return {**span, "value": {"satisfying": satisfying}}
+def mark(profile: Profile, satisfying: bool | None, **rally: Any) -> Columns:
+    return {**_rally(profile, **rally), "value": {"satisfying": satisfying}}
 
 
-@appends(Entry.Kind.PLAY, SpanForm)
-def play(user: User, **span: Any) -> Columns:
-    return span
+@appends(Entry.Kind.PLAY, RallyForm)
+def play(profile: Profile, **rally: Any) -> Columns:
+    return _rally(profile, **rally)
+
+
+def _rally(profile: Profile, place: Place, video: UUID | None, **span: float) -> Columns:
+    if place.video_id:
+        return {"video_id": place.video_id, **span}
+    if not video:
+        raise ValidationError("Name the rally's video.")
+    return {"video": video_to_see(profile.user, video), **span}
 
 
 @appends(Entry.Kind.ROUND, EnteredForm)
-def end_round(user: User, video: Video) -> Columns:
+def end_round(profile: Profile, place: Place) -> Columns:
     """The list is kept with the round, so that RA stays what the viewer saw under any later model."""
-    ranked = rank_for(user, video.analysis)
-    lists = {"passing": ranked.passing, "next_best": ranked.next_best}
-    return {
-        "video": video,
-        "value": {name: ranked.sheet.spans_s[rows].tolist() for name, rows in lists.items()},
-    }
+    ranked = listing(profile, place)
+
+    def stored(index: int) -> list[Any]:
+        video, own = ranked.rallies.locate(index)
+        span_s = video.spans_s[video.kept[own]].tolist()
+        return span_s if place.video_id else [str(video.analysis.video_id), *span_s]
+
+    passing, next_best = (list(map(stored, part)) for part in ranked.of_round())
+    return {"video_id": place.video_id, "value": {"passing": passing, "next_best": next_best}}
+
+
+@appends(Entry.Kind.SESSION, EnteredForm)
+def begin_session(profile: Profile, place: Place) -> Columns:
+    return {"video_id": place.video_id}
 
 
 @appends(Entry.Kind.SETTINGS, SettingsForm)
-def change_settings(user: User, **settings: Any) -> Columns:
+def change_settings(profile: Profile, place: Place | None = None, **settings: Any) -> Columns:
+    settings["video"] = str(place.video_id) if place and place.video_id else None
     return {"value": {name: value for name, value in settings.items() if value is not None}}
 
 
-@appends(Entry.Kind.RESET, EnteredForm)
-def reset(user: User) -> Columns:
-    return {}
+@appends(Entry.Kind.UNDO, UndoForm)
+def undo(profile: Profile, undoes: UUID, keep_marks: bool) -> Columns:
+    """Of any entry. A round takes its marks and plays with it."""
+    if not profile.entries.filter(client_id=undoes).exists():
+        raise ValidationError("This profile has no such entry to undo.")
+    rounds = () if keep_marks else history_in(profile, snapshot(live_model())).rounds
+    return _undoing(undoes, *next((each.entries for each in rounds if each.id == undoes), ()))
+
+
+@appends(Entry.Kind.UNDO, EnteredForm)
+def undo_latest(profile: Profile, place: Place) -> Columns:
+    """The session's last mark, or else the end of its last round, whose marks are then open again."""
+    session = history_in(profile, snapshot(live_model())).session(place)
+    if not (session.last_mark or session.rounds):
+        raise ValidationError("There is nothing to undo in this session.")
+    return _undoing(session.last_mark or session.rounds[-1].id)
+
+
+def _undoing(*client_ids: UUID) -> Columns:
+    return {"value": {"undoes": list(map(str, client_ids))}}

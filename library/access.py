@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from library.models import Collection, Video
+from library.models import Collection, Job, Video
 
 
 def visible_videos(user: User) -> QuerySet[Video]:
@@ -19,6 +19,12 @@ def visible_videos(user: User) -> QuerySet[Video]:
         | Q(audience=Collection.Audience.SHARED, shared_with=user)
     )
     return Video.objects.filter(collection__in=collections)
+
+
+def playable_video_ids(user: User) -> set[UUID]:
+    """For lists across the library, which leave out a video while its playback copy is missing."""
+    converting = Job.objects.filter(kind="convert").values("video")
+    return set(visible_videos(user).exclude(pk__in=converting).values_list("id", flat=True))
 
 
 def video_to_see(user: User, video_id: UUID) -> Video:

@@ -124,7 +124,11 @@ class Analysis(models.Model):
     def playback_copy(self) -> Path:
         return self.video.folder / f"playback-{self.fingerprint}.mp4"
 
-    @property
+    @cached_property
+    def stream_url(self) -> str:
+        return f"{reverse('stream', args=[self.video_id])}?file={self.fingerprint}"
+
+    @cached_property
     def pictures_url(self) -> str:
         return reverse("picture", args=[self.video_id, self.id, "poster"]).removesuffix("poster.jpg")
 

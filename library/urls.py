@@ -3,7 +3,7 @@ from django.urls import path
 from library.views import collections, edits, media, shelf, tus, videos
 
 urlpatterns = [
-    path("", shelf.LibraryPage.as_view(), name="library"),
+    path("library/", shelf.LibraryPage.as_view(), name="library"),
     path("sample/", videos.add_sample, name="add_sample"),
     path("uploads/", tus.create, name="uploads"),
     path("uploads/<uuid:upload_id>/", tus.transfer, name="upload"),

@@ -1,14 +1,11 @@
-"""The model that ranks the library now, and its scores."""
+"""The model that ranks the library now."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
-
-from library.models import Analysis
-from ranking.models import ModelVersion, Scores
-from reelrank.models.ranker import SCORING_VERSION, Assessment, Ranker
+from ranking.models import ModelVersion
+from reelrank.models.ranker import Ranker
 from reelrank.records import SUBSPACES
 
 
@@ -22,25 +19,6 @@ class LiveModel:
     def untrained(self) -> list[str]:
         """The subspaces that still use the prior."""
         return [name for name in SUBSPACES if name not in self.ranker.submodels]
-
-    def assess(self, analysis: Analysis) -> Assessment:
-        """Of the rows that are kept."""
-        key = {
-            "analysis": analysis,
-            "revision": analysis.revision,
-            "model": self.version,
-            "version": SCORING_VERSION,
-        }
-        if stored := Scores.objects.filter(**key).values_list("data", flat=True).first():
-            return Assessment.from_bytes(bytes(stored))
-        assessment = self.ranker.assess(analysis.measures)
-        try:
-            with transaction.atomic():
-                Scores.objects.filter(analysis=analysis).delete()
-                Scores.objects.create(**key, data=assessment.to_bytes())
-        except IntegrityError:
-            pass  # the analysis or the model was replaced meanwhile, and a push is on its way
-        return assessment
 
 
 def live_model() -> LiveModel:

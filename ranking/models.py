@@ -39,7 +39,7 @@ class Scores(models.Model):
     # The prior has no row.
     model = models.ForeignKey(ModelVersion, models.CASCADE, null=True, related_name="+")
     version = models.PositiveIntegerField()
-    data = models.BinaryField(help_text="`Assessment.to_bytes`")
+    data = models.BinaryField(help_text="The arrays of a `Scored`, as safetensors.")
 
     def __str__(self) -> str:
         return f"Scores of {self.analysis_id}"

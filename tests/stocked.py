@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from feedback import replay
 from library import edits, storing
 from library.intake import personal_collection
 from library.models import SourceFile, Video
@@ -10,6 +11,11 @@ from reelrank.records import Break
 from tests.simulated import analysed_match
 
 CONTENT = bytes(range(256)) * 2100  # more than one block of the stream
+
+
+def restart():
+    """As after a restart, every log is read again from its start."""
+    replay._replay.cache_clear()
 
 
 def store(video, result):

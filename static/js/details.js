@@ -1,6 +1,7 @@
 // The panel on the current rally: its place, its features and its replays.
 
-import { byId, timecode } from "./dom.js";
+import { byId, timecode, write } from "./dom.js";
+import { list } from "./list.js";
 import { player } from "./player.js";
 import { mayEdit, stretchAt } from "./stretches.js";
 
@@ -21,34 +22,45 @@ const FORMATS = {
 
 let shownRow = null;
 
-/** `standing` says where the rally stands in the ranking, if it is in it. */
-export function showDetails(standing) {
-  if (shownRow === player.row) return fill(standing);
+export function showDetails() {
+  if (shownRow === player.row) return fill();
   shownRow = player.row;
   // On a phone the panel opens or grows above the list, which must not jump under the finger.
   const top = () => byId("cards")?.getBoundingClientRect().top ?? 0;
   const before = top();
-  fill(standing);
+  fill();
   scrollBy(0, top() - before);
 }
 
-function fill(standing) {
+function standingOf(row, { span, title }) {
+  const { places } = list.standing;
+  const score = list.score(row)?.toFixed(2);
+  if (title !== undefined) return [`${timecode(span[0])} to ${timecode(span[1])}`, score];
+  if (score) return [`No. ${places[row]} of ${places.filter(Boolean).length}`, score];
+  return ["Not ranked", stretchAt((span[0] + span[1]) / 2)?.label];
+}
+
+function fill() {
   const panel = byId("now");
   const rally = player.segments[player.row];
-  if (!rally) return void (panel.hidden = true);
-  const { span, features, extras, replays, left_out } = rally;
+  if (!rally) {
+    panel.hidden = true;
+    return write(byId("now-title"), "");
+  }
+  const { span, features, extras, replays, left_out, title, video } = rally;
   panel.classList.toggle("editable", mayEdit());
   panel.classList.toggle("is-out", Boolean(left_out));
-  byId("now-title").textContent = `${timecode(span[0])} to ${timecode(span[1])}`;
-  byId("now-standing").textContent = standing ?? ["Not ranked", stretchAt((span[0] + span[1]) / 2)?.label].filter(Boolean).join(" · ");
+  write(byId("now-title"), title ?? `${timecode(span[0])} to ${timecode(span[1])}`);
+  if (video) byId("now-title").href = rally.url;
+  write(byId("now-standing"), standingOf(player.row, rally).filter(Boolean).join(" · "));
   for (const cell of panel.querySelectorAll("[data-feature]")) {
     const value = features[cell.dataset.feature];
-    cell.textContent = value === null ? "–" : FORMATS[cell.dataset.feature](value);
+    write(cell, value === null ? "–" : FORMATS[cell.dataset.feature](value));
   }
   for (const cell of panel.querySelectorAll("[data-extra]")) {
     const value = extras[cell.dataset.extra];
     cell.parentElement.hidden = !value;
-    cell.textContent = value ? FORMATS[cell.dataset.extra](value) : "";
+    write(cell, value ? FORMATS[cell.dataset.extra](value) : "");
   }
   // Buttons that stay keep the keyboard's focus.
   if (byId("replays").children.length !== replays.length) byId("replays").replaceChildren(...replays.map(replayButton));

@@ -5,6 +5,11 @@ export const byId = (id) => document.getElementById(id);
 /** The value of a `json_script` element, or null where the page has none. */
 export const readJson = (id) => JSON.parse(byId(id)?.textContent ?? "null");
 
+/** Text that is as it was is left alone, and costs no layout. */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** Listen on the document, so that the handler survives a redrawn region. */
 export function on(type, selector, handler) {
   document.addEventListener(type, (event) => {

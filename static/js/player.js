@@ -4,10 +4,15 @@
 import { byId, on, onMedia, readJson, toast } from "./dom.js";
 
 export const player = {
-  /** Every rally by row. One that is left out has its reason as `left_out`. */
+  /**
+   * Every rally by row. One that is left out has its reason as `left_out`.
+   * Across the library they go by key instead, and each names its `video` and its `stream`.
+   */
   segments: readJson("segments") ?? [],
   /** The row of the current rally, or null. */
   row: null,
+  /** Whether the viewer has had anything played or cued. */
+  started: false,
 
   get video() {
     return byId("player");
@@ -22,12 +27,13 @@ export const player = {
   },
 
   span(row) {
-    const [start_s, end_s] = this.segments[row].span;
-    return { start_s, end_s };
+    const { span, video } = this.segments[row];
+    return { start_s: span[0], end_s: span[1], ...(video && { video }) };
   },
 
   /** The rally whose playback or replay holds this time, or null. */
   rowAt(seconds) {
+    if (!Array.isArray(this.segments)) return null;
     const holds = ([from, to]) => from <= seconds && seconds <= to;
     const row = this.segments.findLastIndex(({ span, playback, replays, left_out }) =>
       (left_out ? [span] : [playback, ...replays]).some(holds),
@@ -39,6 +45,26 @@ export const player = {
   cue(row) {
     // Read afresh, since an edit may shorten it while it plays.
     if (this.segments[row]) cue(row, () => this.segments[row].playback);
+  },
+
+  /** Show a rally's picture, and fetch none of its video until it is played. */
+  preview(row) {
+    const { stream, picture, playback } = this.segments[row];
+    Object.assign(this.video, { preload: "none", poster: picture, src: `${stream}#t=${playback[0]}` });
+    bounds = () => this.segments[row].playback;
+    select(row);
+  },
+
+  unload() {
+    bounds = null;
+    this.started = false;
+    for (const name of ["src", "poster"]) this.video.removeAttribute(name);
+    this.video.load();
+    select(null);
+  },
+
+  highlight() {
+    for (const card of document.querySelectorAll(".card[data-row]")) card.classList.toggle("current", rowOf(card) === this.row);
   },
 
   play(row) {
@@ -54,6 +80,13 @@ export const player = {
   },
 };
 
+/** The rally of the card that holds this element. Any other button speaks for the current rally. */
+export function rowOf(element) {
+  const key = element.closest("[data-row]")?.dataset.row;
+  if (key === undefined) return player.row;
+  return /^\d+$/.test(key) ? Number(key) : key;
+}
+
 /** Gives the span that was asked for, while that plays. */
 let bounds = null;
 let roaming = false;
@@ -65,8 +98,12 @@ const fire = (type) => document.dispatchEvent(new Event(type));
 function cue(row, span) {
   bounds = span;
   roaming = false;
+  player.started = true;
+  const { video } = player;
+  const { stream, picture } = player.segments[row] ?? {};
+  if (stream && video.getAttribute("src")?.split("#")[0] !== stream) Object.assign(video, { poster: picture, src: stream });
   select(row);
-  if (player.video) player.video.currentTime = span()[0];
+  if (video) video.currentTime = span()[0];
 }
 
 // The browser rejects a start that a newer click has overtaken.
@@ -75,17 +112,11 @@ const start = () => player.video?.play().catch(() => {});
 function select(row) {
   player.row = row;
   reported = false;
-  highlight();
+  player.highlight();
   // Only where the list scrolls by itself: on a phone this would scroll the controls away.
   const list = byId("cards");
-  if (bounds && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
+  if (bounds && player.started && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
   fire("rally");
-}
-
-function highlight() {
-  for (const card of document.querySelectorAll(".card[data-row]")) {
-    card.classList.toggle("current", Number(card.dataset.row) === player.row);
-  }
 }
 
 function halfSeen({ played }, [start, end]) {
@@ -98,7 +129,7 @@ function halfSeen({ played }, [start, end]) {
 
 function follow() {
   const { video, segments, row } = player;
-  if (!video || video.seeking) return;
+  if (!video?.readyState || video.seeking) return;
   const now = video.currentTime;
   if (!bounds || roaming) {
     const under = player.rowAt(now);
@@ -117,6 +148,11 @@ function follow() {
 }
 
 onMedia("timeupdate", follow); // too coarse to stop on, but it goes on in a hidden tab
+onMedia("play", () => {
+  if (player.started) return;
+  player.started = true;
+  fire("rally");
+});
 onMedia("play", function eachFrame() {
   follow();
   fire("playhead");
@@ -139,7 +175,7 @@ document.addEventListener("redrawn", () => {
     select(null);
   }
   ({ pictures, revision } = fresh);
-  highlight();
+  player.highlight();
 });
 
-on("click", "[data-play]", (button) => player.play(Number(button.closest("[data-row]").dataset.row)));
+on("click", "[data-play]", (button) => player.play(rowOf(button)));

@@ -4,7 +4,7 @@ import { byId, on, onKeys, timecode, toast } from "./dom.js";
 import { newId, send } from "./outbox.js";
 import { player } from "./player.js";
 
-const urls = byId("match").dataset;
+const urls = byId("match")?.dataset;
 const spanOf = ({ dataset }) => [Number(dataset.start), Number(dataset.end)];
 
 let listed;

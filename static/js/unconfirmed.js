@@ -5,11 +5,11 @@ import { send } from "./outbox.js";
 export class Unconfirmed {
   #entries = new Map();
 
-  /** `stored` reads a row's value as last pushed; `paint` shows the current values. */
-  constructor(stored, paint) {
+  /** `stored` reads a row's value as last pushed; `paint` shows the current values; `event` tells of a push. */
+  constructor(stored, paint, event = "redrawn") {
     this.stored = stored;
     this.paint = paint;
-    document.addEventListener("redrawn", () => this.#settle());
+    document.addEventListener(event, () => this.#settle());
   }
 
   get(row) {
@@ -28,6 +28,12 @@ export class Unconfirmed {
     if (!entry.saved) return drop();
     this.#settle();
     setTimeout(drop, 3000); // another tab may have overruled it, and then no push will agree
+  }
+
+  /** After an undo, what was saved no longer stands. */
+  forget() {
+    for (const [row, { saved }] of this.#entries) if (saved) this.#entries.delete(row);
+    this.paint();
   }
 
   #settle() {

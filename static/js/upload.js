@@ -1,4 +1,4 @@
-// Adding files on the library page. They go one at a time, in chunks, and resume after a lost connection.
+// Adding files to the library. They go one at a time, in chunks, and resume after a lost connection.
 
 import { byId, on } from "./dom.js";
 import { csrfToken } from "./http.js";
@@ -19,7 +19,7 @@ function causeOf(error) {
 function add(file, isFolder = false) {
   const row = byId("upload").content.firstElementChild.cloneNode(true);
   const [status, bar] = [row.querySelector(".status"), row.querySelector("progress")];
-  const collection = byId("destination").value;
+  const collection = byId("destination")?.value ?? "";
   row.querySelector("strong").textContent = file.name;
   status.textContent = "Waiting to upload";
   byId("uploads").append(row);

@@ -61,7 +61,9 @@ class Visitor(Client):
         return json.loads(re.search(f'<script id="{name}"[^>]*>(.*?)</script>', self.get(path).text)[1])
 
     def standing(self, video):
-        return self._json(video.get_absolute_url(), "standing")
+        """Of a match, or of the page at a path. `listed` is added: the cards' keys."""
+        standing = self._json(video if isinstance(video, str) else video.get_absolute_url(), "standing")
+        return standing | {"listed": [card["key"] for card in standing["cards"]]}
 
     def weights(self):
         return [bar["y"][0] for bar in self._json("/profile/", "figures")["weights"]["data"]]

@@ -5,7 +5,7 @@ import pytest
 
 from feedback.models import Entry
 from reelrank import Ranker, Taste
-from tests.stocked import analyse
+from tests.stocked import analyse, restart
 
 EQUAL = pytest.approx([1 / 3] * 3)
 
@@ -32,13 +32,14 @@ def test_a_round_ranks_as_the_python_library_does(owner, method):
 
 def test_marks_move_nothing_until_the_round_ends_and_then_only_for_their_viewer(owner, other):
     video = owner.stock(audience="members")
+    owner.send("/profile/settings/", rerank="round")
     before = owner.standing(video)
     for row in longest(video):
         owner.enter(video, "marks", row, satisfying="true")
     assert owner.standing(video)["scores"] == before["scores"]
     owner.submit(video)
     assert owner.standing(video)["scores"] != before["scores"]
-    assert other.standing(video) == before
+    assert other.standing(video)["cards"] == before["cards"]
 
 
 def test_a_taste_built_round_by_round_equals_one_read_from_the_start(owner):
@@ -47,7 +48,7 @@ def test_a_taste_built_round_by_round_equals_one_read_from_the_start(owner):
         owner.enter(video, "plays", rng.integers(40))
         owner.submit(video, rng.integers(40, size=3), rng.integers(40, size=2))
         built = owner.standing(videos[0])
-    owner.send("/profile/settings/", m=20)  # changes nothing, but has the log read again
+    restart()
     assert owner.standing(videos[0]) == built
 
 
@@ -70,15 +71,15 @@ def test_changing_the_method_loses_nothing(owner):
     assert owner.weights() == under_bayes
 
 
-def test_the_page_gives_ra_and_says_when_it_has_settled(owner):
+def test_the_page_gives_ra_and_says_when_it_has_converged(owner):
     video = owner.stock()
     owner.send("/profile/settings/", method="subspace", m=4, conf=0.1, thres=1)
     owner.submit(video, owner.standing(video)["listed"][:3])
     page = owner.get(video.get_absolute_url()).text
     assert "3 of 4 satisfied (RA 75%)" in page
-    assert "RA has settled." not in page
+    assert "Converged" not in page
     owner.submit(video)
-    assert "RA has settled." in owner.get(video.get_absolute_url()).text
+    assert "Converged" in owner.get(video.get_absolute_url()).text
 
 
 def test_the_list_is_never_empty_when_nothing_passes(owner):

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from library.models import Job, Video
+from library.models import Analysis, Job, Video
+from reelrank import Ranker, Taste
 from reelrank.records import Observations, Span
 from tests.simulated import analysed_match
 from tests.stocked import analyse, store
@@ -23,13 +24,16 @@ def test_the_mode_is_shown_and_another_is_one_action_away(owner):
     assert "(detected)" not in owner.get(video.get_absolute_url()).text
 
 
-def test_a_card_shows_the_extras_that_were_measured(owner):
+def test_a_card_gives_its_reason_in_what_was_measured(owner):
     video, match = owner.stock(rallies=2), analysed_match(0, 2)
     counted = replace(match.segments[0], strokes_s=(5, 9, 15), replays=(Span(20, 24),))
     bare = replace(match.segments[1], strokes_s=(), replays=(), swing_rate=np.nan)
     store(video, replace(match, segments=(counted, bare)))
-    page = owner.get(video.get_absolute_url()).text
-    assert ("3 strokes · 1 replay<" in page, page.count('class="extras')) == (True, 1)
+    taste, measures = Taste(Ranker()), Analysis.objects.get().measures
+    cards = owner.standing(video)["cards"]
+    reasons = taste.reasons(measures, [card["key"] for card in cards])
+    assert [card["why"] for card in cards] == [each.words for each in reasons]
+    assert any("seconds of" in card["why"] for card in cards)
     assert owner.rallies(video)[1]["extras"] == {"strokes": None, "swing_rate": None, "replays": 0}
 
 

@@ -14,7 +14,7 @@ from library.stretches import Stretch, left_out
 from ranking.labels import ground_truth
 from reelrank import Ranker, Taste
 from tests.simulated import analysed_match
-from tests.stocked import analyse
+from tests.stocked import analyse, restart
 
 
 def stretches():
@@ -29,12 +29,12 @@ def test_a_break_is_listed_and_takes_no_part_until_it_is_restored(admin):
     assert scores[10:] == pytest.approx(Ranker().score(match), abs=0.01)
     page = admin.get(video.get_absolute_url()).text
     assert all(words in page for words in ("30 rallies in", "Warm-up", "0:00 to 5:00 · 10 rallies"))
-    assert "30 rallies" in admin.get("/").text
+    assert "30 rallies" in admin.get("/library/").text
     assert "0 of 30 scored" in admin.get(f"/videos/{video.id}/score/").text
 
     admin.edit(video, "restore", 0, 300)
     assert admin.standing(video)["scores"] == pytest.approx(Ranker().score(whole), abs=0.01)
-    assert "40 rallies" in admin.get("/").text
+    assert "40 rallies" in admin.get("/library/").text
     assert not Job.objects.exists()
 
 
@@ -66,7 +66,7 @@ def test_a_taste_that_followed_edits_equals_one_read_from_the_start(owner):
         owner.standing(videos[0])
         owner.edit(videos[index], "exclude", 120 * turn, 120 * turn + 120)
     followed = owner.standing(videos[2])
-    owner.send("/profile/settings/", m=20)  # changes nothing, but has the log read again
+    restart()
     assert owner.standing(videos[2]) == followed
 
 

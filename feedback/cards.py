@@ -1,0 +1,92 @@
+"""What a page's script draws a list's cards from, and what stands above and below them."""
+
+import math
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from feedback.lists import Listing
+from feedback.sessions import LIBRARY, rally_url
+from library.models import Video
+from ranking.scored import Scored
+from reelrank.records import Floats
+
+
+def list_state(listing: Listing) -> dict[str, Any]:
+    """The context of the templates that every list shares."""
+    session, history = listing.session, listing.history
+    said = [mark.satisfying for mark in history.open_marks(session).values()]
+    cards = _cards(listing)
+    return {
+        "profile": listing.profile,
+        "model": listing.model,
+        "session": session,
+        "settings": session.settings,
+        "entries_url": session.place.entries_url,
+        "marks_learned": bool(history.rounds or (history.marks and session.settings.at_once)),
+        "passing": len(listing.passing),
+        "round_number": len(session.rounds) + 1,
+        "last_round": session.rounds[-1] if session.rounds else None,
+        "satisfying": said.count(True),
+        "not_for_me": said.count(False),
+        "may_submit": bool(session.marked) or any(card["mark"] is not None for card in cards),
+        "may_undo": bool(session.last_mark or session.rounds),
+        "standing": {
+            "round": f"{listing.profile.pk} {session.number} {len(session.rounds)}",
+            "sight": str(listing.sight),
+            "cards": cards,
+            "dividers": _dividers(listing),
+        },
+    }
+
+
+def shown_scores(scores: Floats) -> list[float]:
+    """Rounded down, so that no rally under the divider shows a score that would pass."""
+    return (np.floor(scores * 100 + 1e-9) / 100).tolist()
+
+
+def _cards(listing: Listing) -> list[dict[str, Any]]:
+    groups = dict.fromkeys(listing.passing, "passing") | dict.fromkeys(listing.next_best, "next_best")
+    groups |= dict.fromkeys(listing.seen[: listing.session.settings.m], "seen")
+    indices, history = list(groups), listing.history
+    located = list(map(listing.rallies.locate, indices))
+    rallies = [video.rally(own) for video, own in located]
+    values = [rally["features"] | rally["extras"] for rally in rallies]
+    reasons = history.taste.reasons(listing.rallies.assessment, indices, values, scores=listing.scores)
+    scores = shown_scores(listing.scores[indices])
+    titles = None if listing.session.place.video_id else _titles([video for video, _ in located])
+
+    cards = []
+    for at, (video, own) in enumerate(located):
+        video_id, row = video.analysis.video_id, int(video.kept[own])
+        mark, parts = history.marks.get((video_id, row)), video.assessment.subspaces[own].tolist()
+        card = {
+            "key": row,
+            "group": groups[indices[at]],
+            "span": rallies[at]["span"],
+            "picture": f"{video.analysis.pictures_url}{row}.jpg",
+            "score": scores[at],
+            "parts": [None if math.isnan(part) else round(part, 2) for part in parts],
+            "why": reasons[at].words,
+            "mark": mark.satisfying if mark else None,
+        }
+        if titles is not None:
+            # Such a page has no video of its own, so each card brings all that the player needs.
+            card |= rallies[at] | {"key": f"{video.analysis.id}-{row}", "video": video_id}
+            card |= {"title": titles.get(video_id, ""), "stream": video.analysis.stream_url}
+            card |= {"url": rally_url(video_id, row), "played": history.watched.get((video_id, row), False)}
+        cards.append(card)
+    return cards
+
+
+def _dividers(listing: Listing) -> dict[str, str]:
+    count, conf = len(listing.passing), listing.session.settings.conf
+    few = {0: "None scores", 1: "Only 1 scores"}.get(count, f"Only {count} score")
+    dividers = {"next_best": f"{few} {conf} or more. Next best:"}
+    return dividers | {"seen": "Seen in this round"} if listing.session.place == LIBRARY else dividers
+
+
+def _titles(videos: list[Scored]) -> dict[UUID, str]:
+    named = Video.objects.filter(pk__in={each.analysis.video_id for each in videos})
+    return dict(named.values_list("id", "title"))

@@ -1,0 +1,96 @@
+"""The list that a session shows now: on one match, across the library, or in the taste test."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+from django.http import Http404
+from numpy.typing import NDArray
+
+from feedback.history import History
+from feedback.models import Profile
+from feedback.replay import history_in
+from feedback.sessions import LIBRARY, TEST, Place, Session
+from library.access import playable_video_ids
+from ranking.live_model import LiveModel, live_model
+from ranking.snapshot import Stack, snapshot
+from reelrank.records import Floats
+from reelrank.taste.rounds import shortlist
+
+TEST_S = 60
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Rallies are named by their index in `rallies`."""
+
+    profile: Profile
+    model: LiveModel
+    history: History
+    session: Session
+    rallies: Stack
+    scores: Floats
+    among: Mask
+    """Those that this round may list."""
+
+    passing: list[int]
+    next_best: list[int] = field(default_factory=list)
+    seen: list[int] = field(default_factory=list)
+    """Across the library, those that this round's plays and marks took off the list, latest first."""
+
+    total: int = 0
+    """Across the library, how many rallies the viewer may see, watched or not."""
+
+    sight: int = 0
+    """Changes whenever the viewer gains or loses one of those."""
+
+    def of_round(self) -> tuple[list[int], list[int]]:
+        """The list that RA is measured on, and the rest of what the round showed."""
+        settings = self.session.settings
+        if self.session.place == TEST:
+            return [], self.passing
+        passing, next_best = shortlist(self.scores, settings.m, settings.conf, self.among)
+        if not settings.at_once:
+            return passing, next_best
+        # A "not for me" has sunk off the list by now, and must still count against it.
+        marked = set(self.rallies.indices(self.history.open_marks(self.session)))
+        marked = {index for index in marked if self.among[index]}
+        others = [index for index in passing if index not in marked][: max(settings.m - len(marked), 0)]
+        shown = sorted(marked.union(others), key=lambda index: (-self.scores[index], index))
+        return shown, [index for index in passing + next_best if index not in shown]
+
+
+def listing(profile: Profile, place: Place) -> Listing:
+    """For a match, the caller has checked that the profile's user may see it."""
+    library = snapshot(live_model())
+    history = history_in(profile, library)
+    session = history.session(place)
+    if not place.video_id:
+        rallies = library.stack
+    elif video := library.video(place.video_id):
+        rallies = Stack([video], video.assessment)
+    else:
+        raise Http404
+    scores, settings = history.taste.score(rallies.assessment), session.settings
+    common = profile, library.model, history, session, rallies, scores
+    if place.video_id:
+        return Listing(*common, np.ones(len(scores), bool), *shortlist(scores, settings.m, settings.conf))
+
+    video_ids = playable_video_ids(profile.user)
+    unwatched = rallies.within(video_ids)
+    total, sight = int(unwatched.sum()), hash(frozenset(map(library.revisions.get, video_ids)) - {None})
+    seen = rallies.indices(rally for rally in reversed(list(session.seen)) if rally in history.watched)
+    seen = [index for index in seen if unwatched[index]]
+    unwatched[rallies.indices(history.watched)] = False
+    among = unwatched.copy()
+    among[seen] = True
+    if place == LIBRARY:
+        return Listing(
+            *common, among, *shortlist(scores, settings.m, settings.conf, unwatched), seen, total, sight
+        )
+    # Chosen by the taste from before the first answer, so that the test stays as it is until its end.
+    taste = history.before_test or history.taste
+    chosen = taste.most_telling(rallies.assessment, rallies.lengths_s, TEST_S, among)
+    return Listing(*common, among, chosen, total=total, sight=sight)

@@ -1,0 +1,112 @@
+"""Feedback sessions and their rounds, as the log gives them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from types import MappingProxyType
+from typing import NamedTuple
+from uuid import UUID
+
+from django.urls import reverse
+
+from feedback.models import Entry
+from ranking.snapshot import Rally
+from reelrank.taste.taste import CONF, METHOD, THRES, M
+
+RERANKS = ("mark", "round")
+
+
+class Place(NamedTuple):
+    """What a session runs on. Each place has one session that is open."""
+
+    scope: str
+    video_id: UUID | None = None
+
+    @property
+    def url(self) -> str:
+        if self.video_id:
+            return reverse("match", args=[self.video_id])
+        return reverse("home" if self.scope == Entry.Scope.LIBRARY else "taste_test")
+
+    @property
+    def entries_url(self) -> str:
+        """Followed by `marks/`, `rounds/` and so on."""
+        route = [self.video_id] if self.video_id else []
+        return reverse(f"{self.scope}_marks", args=route).removesuffix("marks/")
+
+
+LIBRARY, TEST = Place(Entry.Scope.LIBRARY.value), Place(Entry.Scope.TEST.value)
+
+
+def on_match(video_id: UUID) -> Place:
+    return Place(Entry.Scope.MATCH.value, video_id)
+
+
+def rally_url(video_id: UUID, row: int) -> str:
+    """Its match's page, with the rally cued."""
+    return f"{on_match(video_id).url}#at-{row}"
+
+
+class Settings(NamedTuple):
+    """The first two hold for a whole profile, and the rest for a session."""
+
+    method: str = METHOD
+    rerank: str = RERANKS[0]
+    m: int = M
+    conf: float = CONF
+    thres: float = THRES
+
+    @property
+    def at_once(self) -> bool:
+        """Whether a mark moves the list before its round ends."""
+        return self.method == "bayes" and self.rerank == "mark"
+
+
+class Mark(NamedTuple):
+    satisfying: bool | None
+    id: UUID
+
+
+@dataclass(frozen=True)
+class PastRound:
+    id: UUID
+    place: Place
+    session: int
+    number: int
+    ended: datetime
+    settings: Settings
+    listed: tuple[Rally, ...]
+    """Best first. RA is measured on the first `shown` of them."""
+
+    marks: Mapping[Rally, Mark]
+    """Those made in the round, and earlier ones on its list."""
+
+    entries: tuple[UUID, ...]
+    """Its own marks and plays, which go when it is undone."""
+
+    shown: int
+    satisfied: int
+    ra: float | None
+    converged: bool
+    weights: dict[str, float] | None
+
+
+class Session(NamedTuple):
+    place: Place
+    settings: Settings
+    number: int = 1
+    rounds: tuple[PastRound, ...] = ()
+    used: datetime | None = None
+
+    # Of the round that is open:
+    entries: tuple[UUID, ...] = ()
+    seen: Mapping[Rally, bool] = MappingProxyType({})
+    """The rallies played or marked, oldest first, and whether each was played."""
+
+    marked: frozenset[Rally] = frozenset()
+    last_mark: UUID | None = None
+
+    @property
+    def converged(self) -> bool:
+        """An RA that stays at nothing is no reason to stop."""
+        return bool(self.rounds and self.rounds[-1].converged and self.rounds[-1].satisfied)

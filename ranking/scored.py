@@ -1,0 +1,127 @@
+"""What one model makes of one analysis, with all else that a list needs of it, as arrays."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+import safetensors.numpy
+from django.db import IntegrityError, transaction
+from numpy.typing import NDArray
+
+from library.models import Analysis
+from ranking.live_model import LiveModel
+from ranking.models import Scores
+from reelrank.models.measures import named
+from reelrank.models.ranker import SCORING_VERSION, Assessment
+from reelrank.records import EXTRAS, FEATURES, Floats
+from reelrank.spans import covering_row
+
+_BATCH = 50  # analyses whose segments are in memory at once
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """An analysis's rows count every rally. An assessment's indices count only those that are kept."""
+
+    analysis: Analysis
+    """Without its segments, which are slow to parse and large once parsed."""
+
+    spans_s: Floats
+    """By row."""
+
+    kept: NDArray[np.int_]
+    """The row at each index. The rest is by index."""
+
+    assessment: Assessment
+    playback_s: Floats
+    values: Floats
+    replays: Floats
+    """The index, start and end of each."""
+
+    _rows: dict[tuple[float, float], int | None] = field(default_factory=dict)
+
+    @cached_property
+    def indices(self) -> list[int | None]:
+        """By row; None for one that is left out."""
+        found = {row: index for index, row in enumerate(self.kept.tolist())}
+        return [found.get(row) for row in range(len(self.spans_s))]
+
+    def row_at(self, start_s: float, end_s: float) -> int | None:
+        """The row that an entry on this span applies to."""
+        if (start_s, end_s) not in self._rows:
+            self._rows[start_s, end_s] = covering_row(self.spans_s, start_s, end_s)
+        return self._rows[start_s, end_s]
+
+    def rally(self, index: int) -> dict[str, Any]:
+        """As `Analysis.rallies` gives it."""
+        values = self.values[index].tolist()
+        return {
+            "span": self.spans_s[self.kept[index]].tolist(),
+            "playback": self.playback_s[index].tolist(),
+            "replays": self.replays[self.replays[:, 0] == index, 1:].tolist(),
+            "features": named(FEATURES, values[: len(FEATURES)]),
+            "extras": named(EXTRAS, values[len(FEATURES) :]),
+        }
+
+
+def load_scored(model: LiveModel, video_ids: Collection[UUID]) -> dict[UUID, Scored]:
+    """Those of these videos that are analysed. What is not stored yet is computed and stored."""
+    ids = list(video_ids)
+    found: dict[UUID, Scored] = {}
+    for first in range(0, len(ids), _BATCH):
+        analyses = list(Analysis.objects.filter(video__in=ids[first : first + _BATCH]).defer("segments"))
+        rows = Scores.objects.filter(analysis__in=analyses, model=model.version, version=SCORING_VERSION)
+        stored = {revision: bytes(data) for revision, data in rows.values_list("revision", "data")}
+        if lacking := [each for each in analyses if each.revision not in stored]:
+            stored |= _store(model, lacking)
+        found |= {
+            each.video_id: _unpacked(each, stored[each.revision])
+            for each in analyses
+            if each.revision in stored
+        }
+    return found
+
+
+def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
+    """By revision, as the caller read it: segments never change, so a later edit does not matter."""
+    segments = dict(Analysis.objects.filter(pk__in=[a.pk for a in analyses]).values_list("pk", "segments"))
+    rows = []
+    for each in analyses:
+        if each.pk in segments:
+            whole = Analysis(
+                each.pk, revision=each.revision, left_out=each.left_out, segments=segments[each.pk]
+            )
+            key = {"analysis": each, "revision": each.revision, "model": model.version}
+            rows.append(Scores(**key, version=SCORING_VERSION, data=_packed(model, whole)))
+    try:
+        with transaction.atomic():
+            Scores.objects.filter(analysis__in=analyses).delete()
+            Scores.objects.bulk_create(rows)
+    except IntegrityError:
+        pass  # an analysis or the model was replaced meanwhile, and a push is on its way
+    return {row.revision: bytes(row.data) for row in rows}
+
+
+def _packed(model: LiveModel, analysis: Analysis) -> bytes:
+    measures, rallies = analysis.measures, [analysis.rallies[row] for row in analysis.kept]
+    assessment = model.ranker.assess(measures)
+    replays = [[index, *span] for index, rally in enumerate(rallies) for span in rally["replays"]]
+    arrays = {
+        "standard": assessment.standard,
+        "subspaces": assessment.subspaces,
+        "spans_s": analysis.spans_s,
+        "kept": np.array(analysis.kept, np.int32),
+        "playback_s": np.array([rally["playback"] for rally in rallies], float).reshape(-1, 2),
+        "values": np.c_[measures.features, measures.extras].astype(np.float32),
+        "replays": np.array(replays, float).reshape(-1, 3),
+    }
+    return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+
+def _unpacked(analysis: Analysis, data: bytes) -> Scored:
+    arrays: dict[str, Any] = safetensors.numpy.load(data)
+    assessment = Assessment(arrays.pop("standard"), arrays.pop("subspaces"), name=analysis.video_id)
+    return Scored(analysis, assessment=assessment, **arrays)

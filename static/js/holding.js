@@ -1,0 +1,48 @@
+// Which cards stay where they are when a new ranking arrives. Fires "released" when some no longer need to.
+
+import { byId, on, onMedia } from "./dom.js";
+import { player, rowOf } from "./player.js";
+
+const release = () => document.dispatchEvent(new Event("released"));
+
+/** Under the pointer, or the last that a finger touched. */
+let pointed = null;
+/** Marked since the pointer came onto the list. Were these to leave, others would slip past the pointer unseen. */
+const marked = new Set();
+/** The current rally, from when it starts to play. */
+let playing = null;
+
+export const holds = {
+  /** The card that must not move by a pixel comes first. */
+  get keys() {
+    const focused = byId("cards").querySelector(":focus-visible");
+    return [pointed, playing, focused && rowOf(focused), ...marked].filter((key) => key !== null);
+  },
+
+  /** A new round lets go of all but what is pointed at or still plays. */
+  loosen() {
+    marked.clear();
+    if (player.video?.paused !== false) playing = null;
+  },
+};
+
+function leave() {
+  if (pointed === null && !marked.size) return;
+  pointed = null;
+  marked.clear();
+  release();
+}
+
+on("pointerover", "#cards .card", (card) => (pointed = rowOf(card)));
+on("click", "#cards [data-mark]", (button) => pointed !== null && marked.add(rowOf(button)));
+// A finger leaves at the end of every tap, so it holds on until it touches something else.
+byId("cards").addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && leave());
+document.addEventListener("pointerdown", ({ target }) => target.closest("#cards") || leave());
+
+onMedia("play", () => (playing = player.row));
+document.addEventListener("rally", () => {
+  if (playing === player.row) return;
+  playing = null;
+  release();
+  if (player.video?.paused === false) playing = player.row;
+});

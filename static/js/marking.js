@@ -1,0 +1,95 @@
+// What every list of rallies does: marking, undoing, and playing down the list. Fires "marked".
+
+import { playReplay, showDetails } from "./details.js";
+import { byId, on, onKeys, toast } from "./dom.js";
+import { list } from "./list.js";
+import { send } from "./outbox.js";
+import { player, rowOf } from "./player.js";
+import { Unconfirmed } from "./unconfirmed.js";
+
+const { entries } = byId("side").dataset;
+
+export const marks = new Unconfirmed((row) => list.mark(row), paint, "listed");
+
+function paint() {
+  for (const button of document.querySelectorAll("[data-mark]")) {
+    const pressed = String(String(marks.get(rowOf(button))) === button.dataset.mark);
+    if (button.getAttribute("aria-pressed") !== pressed) button.setAttribute("aria-pressed", pressed);
+  }
+  showDetails();
+}
+
+function toggle(row, satisfying) {
+  if (list.score(row) === undefined) return;
+  const value = marks.get(row) === satisfying ? null : satisfying;
+  marks.enter(row, value, `${entries}marks/`, { ...player.span(row), satisfying: value ?? "" });
+  document.dispatchEvent(new CustomEvent("marked", { detail: { row, value } }));
+}
+
+async function undo() {
+  if (await send(`${entries}undo/`)) marks.forget(), toast("Undone.");
+}
+
+/** Where the current rally stood in the list, so that N goes on from there once it has left. */
+let lastIndex = -1;
+document.addEventListener("rally", () => (lastIndex = list.keys.indexOf(player.row)));
+
+function step(by) {
+  const index = list.keys.indexOf(player.row);
+  const row = list.keys[index < 0 && lastIndex >= 0 ? lastIndex + Math.min(by, 0) : index + by];
+  if (row !== undefined) player.play(row);
+}
+
+/** Those that "Play all" has been through, while it runs. The list may be re-ranked under it. */
+let playedAll = null;
+export const stopPlayingAll = () => (playedAll = null);
+
+function playOn() {
+  const row = list.keys.find((key) => !playedAll.has(key) && list.rally(key).group !== "seen");
+  if (row === undefined) return stopPlayingAll();
+  playedAll.add(row);
+  player.play(row);
+}
+
+on("click", "[data-play], [data-replay]", stopPlayingAll);
+on("click", "[data-play-all]", () => {
+  playedAll = new Set();
+  playOn();
+});
+document.addEventListener("rally", () => playedAll?.add(player.row));
+document.addEventListener("rallyended", () => playedAll && playOn());
+on("click", "[data-play]", () => document.querySelector(".screen").scrollIntoView({ block: "nearest", behavior: "smooth" }));
+
+on("click", "[data-mark]", (button) => toggle(rowOf(button), button.dataset.mark === "true"));
+on("click", "[data-undo-latest]", undo);
+on("click", "[data-replay]", (button) => playReplay(button.value));
+on("click", "[data-step]", (button) => step(Number(button.dataset.step)));
+on("click", "#submit-round", () => {
+  byId("cards").scrollTo({ top: 0, behavior: "smooth" });
+  const hidden = byId("list-head").getBoundingClientRect().top - document.querySelector(".screen").offsetHeight;
+  if (hidden < 0) scrollBy({ top: hidden, behavior: "smooth" });
+});
+
+let tabbedTo = null;
+on("keyup", "body", (_, { key, target }) => {
+  if (key === "Tab") tabbedTo = target.closest("[data-row]") && rowOf(target);
+});
+document.addEventListener("rally", () => (tabbedTo = null));
+
+/** What a key acts on: the card that was reached with Tab, or else the current rally. */
+export const chosenRow = () => tabbedTo ?? player.row;
+
+onKeys({
+  s: () => toggle(chosenRow(), true),
+  x: () => toggle(chosenRow(), false),
+  u: undo,
+  n: () => step(1),
+  p: () => step(-1),
+  r: () => {
+    stopPlayingAll();
+    playReplay();
+  },
+});
+
+document.addEventListener("rally", paint);
+document.addEventListener("watched", () => send(`${entries}plays/`, player.span(player.row)));
