@@ -50,7 +50,7 @@ def answer_post(user: User, path: str, body: str) -> dict[str, Any]:
     request = SignedInRequest()
     request.method, request.path, request.user = "POST", path, user
     try:
-        request.POST = QueryDict(body)  # type: ignore[assignment]
+        request.POST = QueryDict(body)
         response = match.func(request, **match.kwargs)
     except (Http404, PermissionDenied, SuspiciousOperation):
         return {}  # Django words these

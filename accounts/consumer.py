@@ -54,7 +54,7 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         except Resolver404:
             return await self.close()
         page: type = getattr(match.func, "view_class", object)
-        user = self._same_origin() and await push.in_thread(self._user)
+        user = await push.in_thread(self._user) if self._same_origin() else None
         if not (user and issubclass(page, LivePage)):
             return await self.close()
 

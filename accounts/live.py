@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from django.http import HttpResponse, JsonResponse, QueryDict
+from django.http import HttpResponseBase, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers, get_conditional_response, set_response_etag
@@ -43,7 +43,7 @@ class LivePage(View):
             for name in names or cls.regions
         }
 
-    def get(self, request: SignedInRequest, **route: Any) -> HttpResponse:
+    def get(self, request: SignedInRequest, **route: Any) -> HttpResponseBase:
         state = self.state(request.user, request.GET, **route)
         regions = self.draw(request.user, state)
         if request.headers.get("Accept") == "application/json":  # a page that has no socket asks

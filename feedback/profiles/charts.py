@@ -1,68 +1,220 @@
-"""The profile's Plotly figures. The page's script adds the colours of its theme."""
+"""The profiles' Plotly figures. A trace's `meta` names its colour, which the page takes from its theme."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from html import escape
+from typing import Any, TypeAlias
 
+import numpy as np
 from plotly import graph_objects as go
 
-from feedback.profile import PastRound
+from feedback.profiles.portrait import Portrait
 from reelrank.records import SUBSPACES
+from reelrank.taste.likings import Liking
 
-_LAYOUT = {"template": {}, "dragmode": False, "margin": {"l": 8, "r": 8, "t": 8, "b": 8}}
+Figure: TypeAlias = dict[str, Any]
+
+_LAYOUT = {"template": {}, "dragmode": False, "showlegend": False, "margin": {"l": 8, "r": 8, "t": 8, "b": 8}}
 _AXIS = {"automargin": True, "fixedrange": True, "zeroline": False}
-_SHARES = {**_AXIS, "tickformat": ".0%"}
+_SHARES = {**_AXIS, "tickformat": ".0%", "rangemode": "tozero"}
+_ROUNDS = {**_AXIS, "title": {"text": "Round", "font_size": 13}, "showgrid": False}
+_TICKS = 6
+_FEW_ROUNDS = 8  # that a phone has room to label
+_VERDICTS = {"likes": ("Liked", "accent"), "dislikes": ("Disliked", "bad"), "unsure": ("Unsure", "muted")}
+_LABEL_PX, _LINE_PX = 26, 12
 
 
-def weights_chart(weights: dict[str, float]) -> dict[str, Any]:
-    bars = [
-        go.Bar(
-            name=name,
-            x=[name.title()],
-            y=[weight],
-            texttemplate="%{y:.0%}",
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
+def of_one(portrait: Portrait) -> dict[str, Figure]:
+    rounds = portrait.history.rounds
+    figures = {
+        "weights": _weights_chart(tuple(portrait.weights.values()), tuple(portrait.percents.values())),
+        "likings": _likings_chart(portrait.likings),
+    }
+    if rounds:
+        path = tuple(tuple(each.weights.values()) for each in rounds if each.weights)
+        figures["path"] = _path_chart(path, tuple(portrait.weights.values()))
+        figures["ra"] = _ra_chart(tuple((each.satisfied, each.shown) for each in rounds))
+    return figures
+
+
+def of_several(portraits: Sequence[Portrait]) -> dict[str, Figure]:
+    bars, dots, lines = [], [], []
+    for index, each in enumerate(portraits):
+        # Plotly reads tags in a name.
+        own = {
+            "name": escape(f"{each.profile.user}: {each.profile.name}", False),
+            "meta": f"series-{index + 1}",
+        }
+        bars.append(
+            _weight_bars(list(SUBSPACES), list(each.weights.values()), list(each.percents.values()), **own)
         )
-        for name, weight in weights.items()
+        dots.append(_intervals(dict(enumerate(each.likings)), index, len(portraits), **own))
+        ras = [past.ra for past in each.history.rounds]
+        lines.append(_line(range(1, len(ras) + 1), ras, connectgaps=True, **own))
+    most = max(len(each.history.rounds) for each in portraits)
+    return {
+        "weights": _bar_figure(bars, max(max(each.weights.values()) for each in portraits), bargroupgap=0.1),
+        "likings": _interval_figure(dots, [each.likings for each in portraits], []),
+        "ra": _figure(
+            lines, hovermode="x unified", xaxis=_rounds_axis(most), yaxis={**_SHARES, "range": [0, 1.05]}
+        ),
+    }
+
+
+# Plotly takes milliseconds to check a figure, and a mark leaves most of them as they were.
+@lru_cache(maxsize=64)
+def _weights_chart(weights: tuple[float, ...], percents: tuple[int, ...]) -> Figure:
+    bars = [
+        _weight_bars([name], [weight], [percent], name=name, meta=name)
+        for name, weight, percent in zip(SUBSPACES, weights, percents, strict=True)
     ]
-    return _figure(
-        bars,
-        showlegend=False,
-        bargap=0.35,
-        barcornerradius=8,
-        xaxis=_AXIS,
-        yaxis={**_SHARES, "range": [0, max(0.5, *weights.values()) * 1.15]},
+    return _bar_figure(bars, max(weights), barmode="overlay")
+
+
+def _weight_bars(names: list[str], weights: list[float], percents: list[int], **trace: Any) -> go.Bar:
+    x, text = [name.title() for name in names], [f"{percent}%" for percent in percents]
+    return go.Bar(
+        x=x, y=weights, text=text, textposition="outside", cliponaxis=False, hoverinfo="skip", **trace
     )
 
 
-def path_chart(rounds: Sequence[PastRound]) -> dict[str, Any]:
-    """The weights at the start and after each round."""
+def _bar_figure(bars: list[go.Bar], highest: float, **layout: Any) -> Figure:
+    shares = {**_SHARES, "range": [0, max(0.5, highest) * 1.18]}
+    return _figure(bars, bargap=0.3, barcornerradius=6, xaxis=_AXIS, yaxis=shares, **layout)
+
+
+@lru_cache(maxsize=64)
+def _path_chart(after_rounds: tuple[tuple[float, ...], ...], now: tuple[float, ...]) -> Figure:
+    """The weights at the start, after each round, and now if marks or sliders have moved them since."""
+    path, count = [(1 / len(now),) * len(now), *after_rounds], len(after_rounds)
+    names = {0: "Start"}
+    if not np.allclose(now, path[-1], atol=0.005):
+        path.append(now)
+        names[count + 1] = "Now"
+    step = _step(count)
+    ticks = sorted({*names, *range(step, count + 1 - (step // 2 if len(names) > 1 else 0), step)})
     lines = [
-        go.Scatter(
-            name=name,
-            x=list(range(len(rounds) + 1)),
-            y=[1 / len(SUBSPACES), *(each.weights[name] for each in rounds if each.weights)],
-            mode="lines+markers",
-            cliponaxis=False,
-            hovertemplate="%{y:.0%}",
-        )
-        for name in SUBSPACES
+        _line(range(len(path)), weights, name=name.title(), meta=name)
+        for name, weights in zip(SUBSPACES, zip(*path, strict=True), strict=True)
     ]
+    aliases = {str(at): name for at, name in names.items()}
+    rounds = {**_ROUNDS, "tickvals": ticks, "labelalias": aliases}
+    return _figure(lines, hovermode="x unified", xaxis=rounds, yaxis=_SHARES)
+
+
+@lru_cache(maxsize=64)
+def _ra_chart(counts: tuple[tuple[int, int], ...]) -> Figure:
+    """From how many satisfied in each round, and how many were shown. A round with none shown has no RA."""
+    bars = go.Bar(
+        meta="accent",
+        x=list(range(1, len(counts) + 1)),
+        y=[satisfied / shown if shown else None for satisfied, shown in counts],
+        hovertext=[f"{satisfied} of {shown}" for satisfied, shown in counts],
+        hovertemplate="Round %{x}: %{hovertext}<extra></extra>",
+        texttemplate="%{y:.0%}",
+        textposition="outside" if len(counts) <= _FEW_ROUNDS else "none",
+        cliponaxis=False,
+    )
+    shares = {**_SHARES, "range": [0, 1.12], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
+    return _figure([bars], bargap=0.3, barcornerradius=4, xaxis=_rounds_axis(len(counts)), yaxis=shares)
+
+
+def _rounds_axis(count: int) -> dict[str, Any]:
+    return {**_ROUNDS, "range": [0.5, max(count, 4) + 0.5], "dtick": _step(count)}
+
+
+def _step(count: int) -> int:
+    return next(
+        size * 10**power for power in range(9) for size in (1, 2, 5) if size * 10**power * _TICKS >= count
+    )
+
+
+def _line(x: range, y: Sequence[float | None], **trace: Any) -> go.Scatter:
+    mode = "lines+markers" if len(x) <= 3 * _FEW_ROUNDS else "lines"
+    return go.Scatter(x=list(x), y=y, mode=mode, cliponaxis=False, hovertemplate="%{y:.0%}", **trace)
+
+
+def _likings_chart(likings: list[Liking]) -> Figure:
+    start = go.Scatter(
+        meta="muted",
+        x=[each.usual for each in likings],
+        y=[_height(row, 0, 1) for row in range(len(likings))],
+        mode="markers",
+        marker={"symbol": "circle-open", "size": 11, "line_width": 1.5},
+        hoverinfo="skip",
+    )
+    dots = [
+        _intervals(
+            {row: each for row, each in enumerate(likings) if each.verdict == verdict}, name=name, meta=colour
+        )
+        for verdict, (name, colour) in _VERDICTS.items()
+    ]
+    return _interval_figure([start, *dots], [likings], [_VERDICTS[each.verdict][0] for each in likings])
+
+
+def _height(row: int, line: float, lines: int) -> float:
+    """In pixels from the top. Each row has its label, and under that a line for each profile."""
+    return row * (_LABEL_PX + lines * _LINE_PX) + _LABEL_PX + (line + 0.5) * _LINE_PX
+
+
+def _intervals(rows: dict[int, Liking], line: int = 0, lines: int = 1, **trace: Any) -> go.Scatter:
+    above, below = (
+        [each.high - each.mean for each in rows.values()],
+        [each.mean - each.low for each in rows.values()],
+    )
+    return go.Scatter(
+        x=[each.mean for each in rows.values()],
+        y=[_height(row, line, lines) for row in rows],
+        error_x={"array": above, "arrayminus": below, "width": 0, "thickness": 3},
+        mode="markers",
+        marker_size=11 if lines == 1 else 9,
+        text=[
+            f"{each.mean:+.1f}, probably from {each.low:+.1f} to {each.high:+.1f}" for each in rows.values()
+        ],
+        hoverinfo="text" if lines == 1 else "text+name",
+        **trace,
+    )
+
+
+def _interval_figure(traces: list[go.Scatter], likings: list[list[Liking]], verdicts: list[str]) -> Figure:
+    """Labels stand above their lines and not beside them, which leaves a phone room for both."""
+    lines, rows = len(likings), len(likings[0])
+    reach = 1.08 * max(2.0, *(max(-each.low, each.high) for own in likings for each in own))
+    labels = [
+        go.Scatter(
+            meta=colour,
+            x=[x] * len(texts),
+            y=[_height(row, -1.3, lines) for row in range(len(texts))],
+            text=texts,
+            mode="text",
+            textposition=side,
+            hoverinfo="skip",
+            cliponaxis=False,
+        )
+        for colour, x, side, texts in [
+            ("text", -reach, "middle right", [each.label for each in likings[0]]),
+            ("muted", reach, "middle left", verdicts),
+        ]
+    ]
+    bottom = _height(rows, -2, lines)
+    ticks = {"tickvals": [-reach * 0.7, 0, reach * 0.7], "ticktext": ["← Disliked", "No matter", "Liked →"]}
     return _figure(
-        lines,
-        hovermode="x unified",
-        showlegend=False,
+        [*traces, *labels],
+        height=bottom + 40,
+        margin={"l": 0, "r": 0, "t": 28, "b": 0},
+        hovermode="closest",
         xaxis={
             **_AXIS,
-            "title": {"text": "Round", "font_size": 13},
+            **ticks,
+            "range": [-reach, reach],
             "showgrid": False,
-            "dtick": max(1, len(rounds) // 8),
+            "zeroline": True,
+            "side": "top",
         },
-        yaxis={**_SHARES, "rangemode": "tozero"},
+        yaxis={**_AXIS, "range": [bottom, 0], "visible": False},
     )
 
 
-def _figure(traces: list[Any], **layout: Any) -> dict[str, Any]:
-    figure: dict[str, Any] = go.Figure(traces, {**_LAYOUT, **layout}).to_plotly_json()
+def _figure(traces: list[Any], **layout: Any) -> Figure:
+    figure: Figure = go.Figure(traces, {**_LAYOUT, **layout}).to_plotly_json()
     return figure

@@ -1,23 +1,34 @@
-"""The profile page."""
+"""A viewer's profile, the list of their profiles, and an admin's view of anyone's."""
 
 from typing import Any
 
 from django.http import QueryDict
+from django.shortcuts import get_object_or_404
 
 from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
-from feedback.profile import profile_of
+from accounts.roles import require_admin
+from feedback.log import active_profile
+from feedback.models import Profile
 from feedback.profiles import charts
+from feedback.profiles.keeping import visible_profiles
+from feedback.profiles.portrait import Portrait, portraits_of
+from feedback.replay import history_of
 from library.access import visible_videos
 from ranking.live_model import live_model
 
-_ROUNDS_SHOWN = 20
+_ROUNDS_SHOWN = 5
+_MEANINGS = {
+    "visual": "motion, and changes of direction",
+    "audio": "a loud crowd, an excited voice",
+    "temporal": "long rallies, long reactions",
+}
 
 
 class ProfilePage(LivePage):
-    template = "feedback/profile.html"
-    regions = {"profile": "feedback/parts/profile.html", "figures": "feedback/parts/figures.html"}
+    template = "feedback/profiles/profile.html"
+    regions = {"profile": "feedback/profiles/portrait.html", "figures": "feedback/profiles/figures.html"}
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -25,17 +36,54 @@ class ProfilePage(LivePage):
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
-        model = live_model()
-        profile = profile_of(user, model)
-        latest = list(enumerate(profile.rounds, 1))[: -_ROUNDS_SHOWN - 1 : -1]
-        videos = visible_videos(user).in_bulk({each.video_id for _, each in latest})
-        figures = {"weights": charts.weights_chart(profile.taste.weights)}
-        if profile.rounds:
-            figures["path"] = charts.path_chart(profile.rounds)
+        return {**_profile_state(user, active_profile(user)), "own": True}
+
+
+class AdminsProfilePage(ProfilePage):
+    """Read-only."""
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL, push.user_topic(route["user_id"])]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        require_admin(user)
+        profiles = visible_profiles(user).filter(user=route["user_id"])
+        return _profile_state(user, get_object_or_404(profiles, pk=route["profile_id"]))
+
+
+class ProfilesPage(LivePage):
+    template = "feedback/profiles/profiles.html"
+    regions = {"profiles": "feedback/profiles/list.html"}
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        in_use, portraits = active_profile(user), portraits_of(user.profiles.all())
         return {
-            "model": model,
-            "taste": profile.taste,
-            "round_count": len(profile.rounds),
-            "rounds": [(number, each, videos.get(each.video_id)) for number, each in latest],
-            "figures": figures,
+            "in_use": in_use,
+            "kept": [each for each in portraits if not each.profile.removed],
+            "removed": [each for each in portraits if each.profile.removed],
         }
+
+
+def _profile_state(user: User, profile: Profile) -> dict[str, Any]:
+    model = live_model()
+    history = history_of(profile, model)
+    portrait = Portrait(profile, history)
+    latest = list(enumerate(history.rounds, 1))[: -_ROUNDS_SHOWN - 1 : -1]
+    videos = visible_videos(user).in_bulk({each.place.video_id for _, each in latest} - {None})
+    return {
+        "model": model,
+        "profile": profile,
+        "portrait": portrait,
+        "history": history,
+        "meanings": _MEANINGS,
+        "settings": history.settings,
+        "rounds": [(number, each, videos.get(each.place.video_id)) for number, each in latest],
+        "figures": charts.of_one(portrait),
+    }

@@ -1,8 +1,9 @@
-// Draws the profile's figures, which Python builds, in the colours of the current theme.
+// Draws the profiles' figures, which Python builds, in the colours of the current theme.
 
 import { byId, readJson } from "./dom.js";
+import "./sliders.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
 /** Plotly cannot read `light-dark()`, so let the browser resolve it. */
 function colour(name) {
@@ -11,20 +12,32 @@ function colour(name) {
   return getComputedStyle(probe).color;
 }
 
+/** A panel's height also follows its neighbour's, so the window's size does not tell. */
+const resized = new ResizeObserver(() => requestAnimationFrame(draw));
+const drawn = new WeakMap();
+
 function draw() {
-  for (const [id, { data, layout }] of Object.entries(readJson("figures"))) {
-    const font = { family: getComputedStyle(document.body).fontFamily, size: 13, color: colour("muted") };
-    layout.template = {
-      layout: {
-        font,
-        colorway: data.map((trace) => colour(trace.name)),
-        paper_bgcolor: colour("surface"),
-        plot_bgcolor: colour("surface"),
-        hoverlabel: { bgcolor: colour("raised"), bordercolor: colour("line"), font },
-        yaxis: { gridcolor: colour("line") },
-      },
-    };
-    Plotly.react(byId(id), data, layout, CONFIG);
+  const font = { family: getComputedStyle(document.body).fontFamily, size: 13, color: colour("muted") };
+  const [surface, line] = [colour("surface"), colour("line")];
+  const theme = {
+    font,
+    paper_bgcolor: surface,
+    plot_bgcolor: surface,
+    hoverlabel: { bgcolor: colour("raised"), bordercolor: line, font, namelength: -1 },
+    xaxis: { zerolinecolor: line, zerolinewidth: 2 },
+    yaxis: { gridcolor: line },
+  };
+  const figures = Object.entries(readJson("figures"));
+  for (const [id, { layout }] of figures) if (layout.height) byId(id).style.height = `${layout.height}px`;
+  for (const [id, { data, layout }] of figures) {
+    const chart = byId(id);
+    resized.observe(chart);
+    const template = { layout: { ...theme, colorway: data.map((trace) => colour(trace.meta)) } };
+    const figure = { data, layout: { ...layout, template, width: chart.clientWidth, height: chart.clientHeight }, config: CONFIG };
+    for (const trace of data) if (trace.mode === "text") trace.textfont = { color: colour(trace.meta) };
+    if (drawn.get(chart) === JSON.stringify(figure)) continue;
+    drawn.set(chart, JSON.stringify(figure));
+    Plotly.react(chart, figure);
   }
 }
 

@@ -33,14 +33,19 @@ async function act(control, fields) {
 // The second half of a double click must not submit a second round.
 on("click", "button[data-send]", (button, event) => event.detail < 2 && act(button, button.name ? { [button.name]: button.value } : {}));
 
+function submit(form, fields) {
+  delete form.dataset.edited;
+  act(form, Object.fromEntries(fields));
+}
+
 on("submit", "form[data-send]", (form, event) => {
   event.preventDefault();
+  if ("whole" in form.dataset) return submit(form, new FormData(form));
   // Only what was changed here, so that a change made in another tab is not undone.
   const changed = [...form.querySelectorAll("input")].filter((input) =>
     input.type === "radio" ? input.checked && !input.defaultChecked : input.value !== input.defaultValue,
   );
-  delete form.dataset.edited;
-  act(form, Object.fromEntries(changed.map((input) => [input.name, input.value])));
+  submit(form, changed.map((input) => [input.name, input.value]));
 });
 on("input", "form[data-send]", (form) => (form.dataset.edited = ""));
 

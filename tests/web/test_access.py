@@ -15,6 +15,7 @@ def routes(video):
     """The name and a path of every route, so that a new one is tested without being listed."""
     values = {"video_id": video.id, "analysis_id": video.analysis.id, "name": "poster", "token": "x"}
     values |= {"upload_id": video.id, "collection_id": video.collection_id, "invitation_id": 1, "window": 0}
+    values |= {"profile_id": uuid.uuid4(), "user_id": 1}
     for name, (forms, *_) in get_resolver().reverse_dict.items():
         if isinstance(name, str):
             yield name, reverse(name, kwargs={key: values[key] for key in forms[0][1]})

@@ -15,6 +15,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from accounts import consumer, push
+from accounts.models import User
+from feedback.log import active_profile
 from feedback.models import Entry
 from feedback.pages import MatchPage
 from tests.served import served
@@ -97,6 +99,18 @@ def test_losing_access_drops_the_socket(open_tab, owner, other):
         tab.expect_dropped()
     with pytest.raises(ConnectionClosed, match="4404"), open_tab(other, video.get_absolute_url()):
         pass
+
+
+def test_only_an_admin_is_sent_anothers_profile_and_only_while_they_are_one(open_tab, owner, rater, admin):
+    path = f"/people/{owner.user.pk}/profiles/{active_profile(owner.user).pk}/"
+    with pytest.raises(ConnectionClosed, match="4404"), open_tab(rater, path):
+        pass
+    with open_tab(admin, path) as tab:
+        owner.send("/profile/weights/", visual=80, audio=15, temporal=5)
+        assert "visual 80%" in tab.hear()["regions"]["profile"]
+        User.objects.filter(pk=admin.user.pk).update(role="rater")
+        owner.send("/profile/reset/")
+        tab.expect_dropped()
 
 
 def test_an_idle_socket_shows_that_it_lives_and_ends_with_its_login(open_tab, owner, monkeypatch):

@@ -1,0 +1,36 @@
+from django import forms
+
+from feedback.models import Profile
+from library.forms import EnteredForm
+from reelrank.records import SUBSPACES
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=Profile._meta.get_field("name").max_length)
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+
+class NewProfileForm(NameForm, EnteredForm):
+    pass
+
+
+class WhichForm(forms.Form):
+    profile = forms.UUIDField()
+
+
+class RenameForm(NameForm, WhichForm):
+    pass
+
+
+class WeightsForm(EnteredForm):
+    """Only their ratio counts."""
+
+    visual = forms.FloatField(min_value=0, max_value=100)
+    audio = forms.FloatField(min_value=0, max_value=100)
+    temporal = forms.FloatField(min_value=0, max_value=100)
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data[name] for name in SUBSPACES):
+            raise forms.ValidationError("At least one weight must be above 0.")
