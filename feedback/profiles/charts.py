@@ -15,20 +15,26 @@ from reelrank.taste.likings import Liking
 Figure: TypeAlias = dict[str, Any]
 
 _LAYOUT = {"template": {}, "dragmode": False, "showlegend": False, "margin": {"l": 8, "r": 8, "t": 8, "b": 8}}
-_AXIS = {"automargin": True, "fixedrange": True, "zeroline": False}
+_AXIS = {"automargin": True, "fixedrange": True, "zeroline": False, "ticklabelstandoff": 5}
 _SHARES = {**_AXIS, "tickformat": ".0%", "rangemode": "tozero"}
 _ROUNDS = {**_AXIS, "title": {"text": "Round", "font_size": 13}, "showgrid": False}
 _TICKS = 6
 _FEW_ROUNDS = 8  # that a phone has room to label
-_VERDICTS = {"likes": ("Liked", "accent"), "dislikes": ("Disliked", "bad"), "unsure": ("Unsure", "muted")}
-_LABEL_PX, _LINE_PX = 26, 12
+_VERDICT_COLOURS = {
+    "Liked": "accent",
+    "Maybe liked": "faint-like",
+    "Unsure": "muted",
+    "Maybe disliked": "faint-dislike",
+    "Disliked": "bad",
+}
+_LABEL_PX, _LINE_PX, _GAP_PX = 21, 12, 7
 
 
 def of_one(portrait: Portrait) -> dict[str, Figure]:
     rounds = portrait.history.rounds
     figures = {
         "weights": _weights_chart(tuple(portrait.weights.values()), tuple(portrait.percents.values())),
-        "likings": _likings_chart(portrait.likings),
+        "likings": _likings_chart(portrait.verdicts),
     }
     if rounds:
         path = tuple(tuple(each.weights.values()) for each in rounds if each.weights)
@@ -94,8 +100,16 @@ def _path_chart(after_rounds: tuple[tuple[float, ...], ...], now: tuple[float, .
     step = _step(count)
     ticks = sorted({*names, *range(step, count + 1 - (step // 2 if len(names) > 1 else 0), step)})
     lines = [
-        _line(range(len(path)), weights, name=name.title(), meta=name)
-        for name, weights in zip(SUBSPACES, zip(*path, strict=True), strict=True)
+        # Each is thinner than the one beneath, so that lines that coincide both show.
+        _line(
+            range(len(path)),
+            weights,
+            name=name.title(),
+            meta=name,
+            line_width=width,
+            marker_size=2 * width + 2,
+        )
+        for name, weights, width in zip(SUBSPACES, zip(*path, strict=True), (5, 3, 1.5), strict=True)
     ]
     aliases = {str(at): name for at, name in names.items()}
     rounds = {**_ROUNDS, "tickvals": ticks, "labelalias": aliases}
@@ -134,7 +148,8 @@ def _line(x: range, y: Sequence[float | None], **trace: Any) -> go.Scatter:
     return go.Scatter(x=list(x), y=y, mode=mode, cliponaxis=False, hovertemplate="%{y:.0%}", **trace)
 
 
-def _likings_chart(likings: list[Liking]) -> Figure:
+def _likings_chart(verdicts: dict[Liking, str]) -> Figure:
+    likings = list(verdicts)
     start = go.Scatter(
         meta="muted",
         x=[each.usual for each in likings],
@@ -145,16 +160,16 @@ def _likings_chart(likings: list[Liking]) -> Figure:
     )
     dots = [
         _intervals(
-            {row: each for row, each in enumerate(likings) if each.verdict == verdict}, name=name, meta=colour
+            {row: each for row, each in enumerate(likings) if verdicts[each] == name}, name=name, meta=colour
         )
-        for verdict, (name, colour) in _VERDICTS.items()
+        for name, colour in _VERDICT_COLOURS.items()
     ]
-    return _interval_figure([start, *dots], [likings], [_VERDICTS[each.verdict][0] for each in likings])
+    return _interval_figure([start, *dots], [likings], list(verdicts.values()))
 
 
 def _height(row: int, line: float, lines: int) -> float:
     """In pixels from the top. Each row has its label, and under that a line for each profile."""
-    return row * (_LABEL_PX + lines * _LINE_PX) + _LABEL_PX + (line + 0.5) * _LINE_PX
+    return row * (_LABEL_PX + lines * _LINE_PX + _GAP_PX) + _LABEL_PX + (line + 0.5) * _LINE_PX
 
 
 def _intervals(rows: dict[int, Liking], line: int = 0, lines: int = 1, **trace: Any) -> go.Scatter:
@@ -180,11 +195,12 @@ def _interval_figure(traces: list[go.Scatter], likings: list[list[Liking]], verd
     """Labels stand above their lines and not beside them, which leaves a phone room for both."""
     lines, rows = len(likings), len(likings[0])
     reach = 1.08 * max(2.0, *(max(-each.low, each.high) for own in likings for each in own))
+    *tops, bottom = (_height(row, -0.5, lines) - _LABEL_PX for row in range(rows + 1))
     labels = [
         go.Scatter(
             meta=colour,
             x=[x] * len(texts),
-            y=[_height(row, -1.3, lines) for row in range(len(texts))],
+            y=[top + _LABEL_PX * 0.55 for top in tops[: len(texts)]],
             text=texts,
             mode="text",
             textposition=side,
@@ -196,8 +212,7 @@ def _interval_figure(traces: list[go.Scatter], likings: list[list[Liking]], verd
             ("muted", reach, "middle left", verdicts),
         ]
     ]
-    bottom = _height(rows, -2, lines)
-    ticks = {"tickvals": [-reach * 0.7, 0, reach * 0.7], "ticktext": ["← Disliked", "No matter", "Liked →"]}
+    ticks = {"tickvals": [-reach * 0.7, 0, reach * 0.7], "ticktext": ["← Disliked", "Neutral", "Liked →"]}
     return _figure(
         [*traces, *labels],
         height=bottom + 40,
@@ -211,7 +226,7 @@ def _interval_figure(traces: list[go.Scatter], likings: list[list[Liking]], verd
             "zeroline": True,
             "side": "top",
         },
-        yaxis={**_AXIS, "range": [bottom, 0], "visible": False},
+        yaxis={**_AXIS, "range": [bottom, 0], "tickvals": tops, "showticklabels": False},
     )
 
 

@@ -12,7 +12,7 @@ from ranking.snapshot import snapshot
 from reelrank.taste.likings import Liking
 
 _CLOSE, _APART = 0.8, 0.3  # agreements
-_NAMED = 3
+_PROBABLE = 0.5  # of the way to the end of a 90% interval, which makes odds of four to one
 
 
 @dataclass
@@ -26,10 +26,7 @@ class Portrait:
 
     @cached_property
     def percents(self) -> dict[str, int]:
-        """The weights, rounded so that they still add up to 100."""
-        whole = {name: int(100 * weight) for name, weight in self.weights.items()}
-        shortest = sorted(whole, key=lambda name: whole[name] - 100 * self.weights[name])
-        return whole | {name: whole[name] + 1 for name in shortest[: 100 - sum(whole.values())]}
+        return {name: round(100 * weight) for name, weight in self.weights.items()}
 
     @cached_property
     def likings(self) -> list[Liking]:
@@ -39,25 +36,32 @@ class Portrait:
     def learned(self) -> bool:
         return bool(self.history.marks or self.history.rounds)
 
-    @property
-    def likes(self) -> list[str]:
-        return self._strongest("likes")
+    @cached_property
+    def verdicts(self) -> dict[Liking, str]:
+        return {each: _verdict(each) if self.learned else "Unsure" for each in self.likings}
 
     @property
-    def dislikes(self) -> list[str]:
-        return self._strongest("dislikes")
+    def leanings(self) -> list[str]:
+        """The strongest like and the strongest dislike, in words."""
+        known = [each for each, verdict in self.verdicts.items() if verdict != "Unsure"]
+        ordered = sorted(known, key=lambda each: each.mean)
+        likes = [f"likes {each.label.lower()}" for each in ordered[-1:] if each.mean > 0]
+        return likes + [f"dislikes {each.label.lower()}" for each in ordered[:1] if each.mean < 0]
 
     @property
     def agreement(self) -> str:
         """Three shares cannot show a taste that has turned against all three subspaces."""
         agreement = self.history.taste.agreement
         if agreement >= _APART:
-            return "Close to" if agreement >= _CLOSE else "Partly like"
-        return "Unlike" if agreement > -_APART else "The opposite of"
+            return "close to" if agreement >= _CLOSE else "partly like"
+        return "unlike" if agreement > -_APART else "the opposite of"
 
-    def _strongest(self, verdict: str) -> list[str]:
-        sure = [each for each in self.likings if self.learned and each.verdict == verdict]
-        return [each.label for each in sorted(sure, key=lambda each: -abs(each.mean))[:_NAMED]]
+
+def _verdict(liking: Liking) -> str:
+    word = "liked" if liking.mean > 0 else "disliked"
+    if liking.verdict != "unsure":
+        return word.title()
+    return f"Maybe {word}" if abs(liking.mean) > _PROBABLE * (liking.high - liking.mean) else "Unsure"
 
 
 def portraits_of(profiles: Iterable[Profile]) -> list[Portrait]:

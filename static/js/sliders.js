@@ -10,7 +10,8 @@ let grip;
 function show(form, percents) {
   slidersOf(form).forEach((slider, index) => {
     slider.value = percents[index];
-    slider.labels[0].querySelector("output").value = `${percents[index]}%`;
+    slider.style.setProperty("--filled", `${percents[index]}%`);
+    slider.parentElement.querySelector("output").value = `${percents[index]}%`;
   });
 }
 

@@ -6,13 +6,10 @@ import re
 import uuid
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from feedback.log import active_profile
 from feedback.models import Entry, Profile
 from feedback.profiles.keeping import MOST_PROFILES
-from feedback.profiles.portrait import Portrait
 
 THIRDS = pytest.approx([1 / 3] * 3)
 
@@ -43,7 +40,7 @@ def refused(response, words):
 
 @pytest.mark.parametrize("method", ["bayes", "subspace"])
 def test_the_charts_show_weights_their_path_and_ra_as_the_rounds_gave_them(owner, method):
-    owner.send("/profile/settings/", method=method, conf=0.5)
+    owner.send("/profile/settings/", method=method)
     for seed, liked in enumerate((3, 6)):
         video = owner.stock(seed=seed)
         owner.submit(video, liked=owner.standing(video)["listed"][:liked])
@@ -87,17 +84,6 @@ def test_sliders_rank_under_either_method_and_can_be_undone(owner, method):
     assert f'value="{client_id}"' in owner.get("/profile/").text
     owner.send("/profile/undo/", undoes=client_id)
     assert owner.standing(video)["listed"] == before
-
-
-def test_the_percentages_add_up_and_stay_by_the_weights():
-    @given(st.lists(st.floats(0, 1), min_size=3, max_size=3).filter(any))
-    def check(sizes):
-        portrait = Portrait(None, None)
-        portrait.weights = {name: size / sum(sizes) for name, size in zip("vat", sizes, strict=True)}
-        assert sum(portrait.percents.values()) == 100
-        assert all(abs(portrait.percents[name] - 100 * portrait.weights[name]) < 1 for name in "vat")
-
-    check()
 
 
 def test_weights_that_mean_nothing_are_refused(owner):
