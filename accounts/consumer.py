@@ -16,15 +16,14 @@ from urllib.parse import urlsplit
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, QueryDict
+from django.http import Http404, QueryDict
 from django.urls import Resolver404, resolve
 
 from accounts import push
 from accounts.answers import answer_post
 from accounts.live import LivePage
+from accounts.login import Login
 from accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -54,7 +53,8 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         except Resolver404:
             return await self.close()
         page: type = getattr(match.func, "view_class", object)
-        user = await push.in_thread(self._user) if self._same_origin() else None
+        self._login = Login(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        user = await push.in_thread(self._login.user) if self._same_origin() else None
         if not (user and issubclass(page, LivePage)):
             return await self.close()
 
@@ -142,16 +142,9 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         return {**answer, "regions": news}
 
     def _signed_in(self) -> User:
-        if not (user := self._user()):
+        if not (user := self._login.user()):
             raise PermissionDenied
         return user
-
-    def _user(self) -> User | None:
-        """Read afresh each time: a socket outlives a sign-out, a new password or a change of role."""
-        request = HttpRequest()
-        request.session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
-        user = auth.get_user(request)
-        return user if isinstance(user, User) else None
 
     def _same_origin(self) -> bool:
         """The port counts too: another app on this machine is sent the same cookies."""

@@ -44,7 +44,7 @@ def _view_of(change: Callable[..., None], form_class: type[Form] = WhichForm) ->
         try:
             change(get_object_or_404(user.profiles, pk=named) if named else user, **form.cleaned_data)
         except ValidationError as error:
-            return refusal(error.message)
+            return refusal(" ".join(error.messages))
         push.notify(push.user_topic(user.pk))
         return accepted()
 

@@ -12,8 +12,16 @@ function colour(name) {
   return getComputedStyle(probe).color;
 }
 
+let frame;
+
+/** A hidden tab has no frames, so it takes no time from the tab where the marking goes on. */
+function drawSoon() {
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(draw);
+}
+
 /** A panel's height also follows its neighbour's, so the window's size does not tell. */
-const resized = new ResizeObserver(() => requestAnimationFrame(draw));
+const resized = new ResizeObserver(drawSoon);
 const drawn = new WeakMap();
 
 function draw() {
@@ -42,6 +50,6 @@ function draw() {
 }
 
 document.fonts.ready.then(draw);
-document.addEventListener("redrawn", draw);
+document.addEventListener("redrawn", drawSoon);
 document.addEventListener("themed", draw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);

@@ -34,11 +34,11 @@ def test_on_a_phone_a_viewer_steers_a_second_profile_and_marks_into_the_one_on_s
     ana.send("/profiles/use/", profile=ana.user.profiles.first().pk)
     match.context.set_offline(False)
     eventually(match, lambda: Entry.objects.filter(kind="mark", profile__name="Coach").exists())
+    match.locator("#profile-switch").tap()
     eventually(match, lambda: order(match) == as_fan)
     for chart in ("path", "ra", "likings"):
         expect(page.locator(f"#{chart} .point").first).to_be_attached()
     assert page.locator("html").evaluate("root => root.scrollWidth") <= 360
 
-    match.locator("#profile-switch").tap()
     match.get_by_role("button", name="Coach").tap()
     expect(page.locator("#by-hand")).to_be_visible()

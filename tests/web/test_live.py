@@ -121,12 +121,20 @@ def test_an_idle_socket_shows_that_it_lives_and_ends_with_its_login(open_tab, ow
         tab.expect_dropped()
 
 
-def test_a_post_after_the_login_ended_is_not_stored(open_tab, owner):
-    video = owner.stock()
-    with open_tab(owner, video.get_absolute_url()) as tab:
-        Session.objects.all().delete()
+@pytest.mark.parametrize(
+    "end_login",
+    [
+        lambda: Session.objects.all().delete(),
+        lambda: User.objects.update(password="another"),
+        lambda: User.objects.update(is_active=False),
+    ],
+    ids=["signed out", "new password", "deactivated"],
+)
+def test_a_post_after_the_login_ended_unannounced_is_not_stored(open_tab, owner, end_login):
+    with open_tab(owner, "/profiles/") as tab:
+        end_login()
         with pytest.raises(ConnectionClosed, match="4404"):
-            tab.post(f"/videos/{video.id}/marks/", **mark_of(video, 3))
+            tab.post("/profile/reset/")
     assert not Entry.objects.exists()
 
 

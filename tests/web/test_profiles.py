@@ -52,25 +52,24 @@ def test_the_charts_show_weights_their_path_and_ra_as_the_rounds_gave_them(owner
     assert charts["ra"]["data"][0]["y"] == [3 / rounds[0]["shown"], 6 / rounds[1]["shown"]]
 
 
-def test_a_dislike_is_drawn_with_an_interval_that_marks_have_narrowed(owner):
-    def drawn():
-        """The trace that holds the dot for long rallies, that dot, and the width of its interval."""
-        *dots, labels, _ = figures(owner)["likings"]["data"][1:]
-        label_y = labels["y"][labels["text"].index("Long rallies")]
-        found = [(y, trace, at) for trace in dots for at, y in enumerate(trace["y"]) if y > label_y]
-        _, trace, at = min(found, key=lambda each: each[0])
-        return (
-            trace["name"],
-            trace["x"][at],
-            trace["error_x"]["array"][at] + trace["error_x"]["arrayminus"][at],
-        )
-
-    _, at_first, wide = drawn()
+def test_each_liking_is_drawn_under_its_label_with_its_interval_and_its_verdict(owner):
+    assert set(figures(owner)["likings"]["data"][-1]["text"]) == {"Unsure"}
     teach(owner, owner.stock())
-    verdict, now, narrow = drawn()
-    assert verdict == "Disliked"
-    assert now < 0 < at_first
-    assert 0 < narrow < wide
+    _, *traces, labels, verdicts = figures(owner)["likings"]["data"]
+    dots = sorted(
+        (y, x - below, x, x + above)
+        for each in traces
+        for y, x, below, above in zip(
+            each["y"], each["x"], each["error_x"]["arrayminus"], each["error_x"]["array"], strict=True
+        )
+    )
+    likings = exported(owner)["likings"]
+    assert labels["text"] == [each["label"] for each in likings]
+    for (y, *interval), label_y, each in zip(dots, labels["y"], likings, strict=True):
+        assert 0 < y - label_y < 20
+        assert interval == pytest.approx([each["low"], each["mean"], each["high"]])
+    assert verdicts["text"][labels["text"].index("Long rallies")] == "Disliked"
+    assert "dislikes long rallies" in owner.get("/profiles/").text
 
 
 @pytest.mark.parametrize("method", ["bayes", "subspace"])
