@@ -12,16 +12,17 @@ from reelrank.models.catalogue import Catalogue
 from reelrank.models.ranker import EQUAL_WEIGHTS, Assessment, Ranker
 from reelrank.models.scale import from_log_odds
 from reelrank.records import Floats
-from reelrank.taste.posterior import PRIOR, Belief, fit
-from reelrank.taste.terms import MIDDLING, OF_SUBSPACE, TERMS, TRUSTS, terms_of, usual_under
+from reelrank.taste.drift import current_belief
+from reelrank.taste.posterior import SLIPS, Evidence
+from reelrank.taste.prior import NEWCOMER, Belief, Prior, around
+from reelrank.taste.terms import OF_SUBSPACE, PANEL, TERMS, Usual, terms_of, usual_under
 
-_UNMARKED_WEIGHT = 0.5  # played and left unmarked: a weak "not for me"
-_MOST_STRETCH = 3.0
+_UNSAID = 0.12  # the chance that a rally satisfies, is played, and is left unmarked all the same
 _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
-PANEL = np.r_[np.ones(TRUSTS.stop), np.zeros(TERMS - TRUSTS.stop)]
-"""The parameters that give the combined model's own log odds."""
 
-_TRUST = PRIOR.mean[TRUSTS].mean()
+# The list is held to where it started, by so many times the panel's log odds.
+_HOLD, _HOLD_MARKS = 4.0, 8  # at first, and by half as much after this many verdicts
+_HOLD_AIMLESS = 2.0  # for as long as the marks look aimless
 
 
 class _Verdict(NamedTuple):
@@ -41,8 +42,7 @@ class BayesLearner:
     verdicts: Mapping[tuple[int, int], _Verdict] = field(default_factory=dict)
     """By video and row, oldest first."""
 
-    start: Floats | None = None
-    """The parameters as they stood when the weights were last set by hand."""
+    prior: Prior = NEWCOMER
 
     def told(self, video: Assessment, marks: Mapping[int, bool | None], played: Collection[int] = ()) -> Self:
         """Keep one verdict per rally: a later mark replaces an earlier one, and None takes it back."""
@@ -59,40 +59,42 @@ class BayesLearner:
 
     def reweighted(self, weights: Floats) -> Self:
         """Go on from these weights. Earlier marks live on in the likes and dislikes that they taught."""
-        start, pulls = self.belief.mean.copy(), self._pulls
-        wanted = weights * max(np.maximum(pulls, 0).sum(), _TRUST)
+        start, pulls = self.parameters.copy(), self._usual.follows @ self.parameters
+        wanted = weights * max(np.maximum(pulls, 0).sum(), 1)
         for index, own in enumerate(OF_SUBSPACE):
             if wanted[index] < pulls[index]:
                 start[own] *= wanted[index] / pulls[index]
             elif wanted[index] > 0:
                 start[index] += wanted[index] - pulls[index]
+        keenness = max(map(self._usual.spread, (self.belief.mean[:TERMS], NEWCOMER.belief.mean[:TERMS])))
+        mean = np.r_[start * keenness / self._usual.spread(start), self.belief.mean[TERMS]]
         verdicts = {place: verdict._replace(fresh=False) for place, verdict in self.verdicts.items()}
-        return replace(self, verdicts=verdicts, start=start)
+        return replace(self, verdicts=verdicts, prior=around(Belief(mean, self.belief.covariance)))
 
     @cached_property
     def belief(self) -> Belief:
-        fresh = [verdict for verdict in self.verdicts.values() if verdict.fresh]
-        if not fresh:
-            return PRIOR if self.start is None else replace(PRIOR, mean=self.start)
-        terms = np.concatenate([verdict.terms for verdict in fresh]).reshape(-1, TERMS)
-        satisfied = np.array([verdict.mark is True for verdict in fresh], float)
-        weight = np.array([_UNMARKED_WEIGHT if verdict.mark is None else 1.0 for verdict in fresh])
-        return fit(terms, satisfied, weight, self.start)
+        if not self._fresh:
+            return self.prior.belief
+        marks, terms, _ = zip(*self._fresh, strict=True)
+        mistaken = np.array([_UNSAID if mark is None else SLIPS for mark in marks])
+        evidence = Evidence.of(np.concatenate(terms).reshape(-1, TERMS), np.array(marks, bool), mistaken)
+        return current_belief(self.prior, evidence)
 
     @cached_property
     def parameters(self) -> Floats:
         """What each term counts in the score's log odds.
 
-        They are scaled to the combined model's spread, so that `conf` means the same for every viewer.
+        A few marks say more of the direction than of how far to go, so the list is held back at first.
+        The result has the combined model's spread, so that `conf` means the same for every viewer.
         """
-        mean, covariance = self.belief.mean[:TERMS], usual_under(self.ranker).covariance
-        stretch = np.sqrt((PANEL @ covariance @ PANEL + 1e-12) / (mean @ covariance @ mean + 1e-12))
-        return mean * min(stretch, _MOST_STRETCH / _TRUST)
+        hold = _HOLD / (1 + (len(self._fresh) / _HOLD_MARKS) ** 2) + _HOLD_AIMLESS * self.belief.aimless
+        start = self._as_wide_as_the_panel(self.prior.belief.mean[:TERMS])
+        return self._as_wide_as_the_panel(self.belief.mean[:TERMS] + hold * start)
 
     @property
     def offset(self) -> float:
-        """Keeps the average rally in the middle of the scale. The other terms average about 0."""
-        return float(-self.parameters[MIDDLING] * usual_under(self.ranker).mean[MIDDLING])
+        """Keeps a usual match's average where the combined model has it."""
+        return float((PANEL - self.parameters) @ self._usual.mean)
 
     def guess(self, rallies: Assessment) -> Floats:
         """The log odds of each rally's score, going by its features alone."""
@@ -119,9 +121,16 @@ class BayesLearner:
     @property
     def weights(self) -> Floats:
         """Each submodel's share in what draws this viewer to a rally. One that repels them has none."""
-        pulls = np.maximum(self._pulls, 0)
+        pulls = np.maximum(self._usual.follows @ self.parameters, 0)
         return pulls / pulls.sum() if pulls.sum() > 1e-9 else EQUAL_WEIGHTS
 
+    @cached_property
+    def _fresh(self) -> list[_Verdict]:
+        return [verdict for verdict in self.verdicts.values() if verdict.fresh]
+
     @property
-    def _pulls(self) -> Floats:
-        return usual_under(self.ranker).follows @ self.belief.mean[:TERMS]
+    def _usual(self) -> Usual:
+        return usual_under(self.ranker)
+
+    def _as_wide_as_the_panel(self, parameters: Floats) -> Floats:
+        return parameters * self._usual.spread(PANEL) / self._usual.spread(parameters)

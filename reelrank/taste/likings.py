@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from reelrank.taste.bayes import PANEL, BayesLearner
-from reelrank.taste.posterior import PRIOR
-from reelrank.taste.terms import MIDDLING, NAMES, TERMS, usual_under
+from reelrank.taste.bayes import BayesLearner
+from reelrank.taste.prior import NEWCOMER
+from reelrank.taste.terms import MIDDLING, NAMES, PANEL, TERMS, usual_under
 
 LABELS = {
     "ammv": "Much movement",
@@ -48,7 +48,7 @@ def likings_of(learner: BayesLearner) -> list[Liking]:
     """Each counts what comes through the submodels as well as the viewer's own leaning."""
     slopes = np.vstack([usual_under(learner.ranker).slopes, np.eye(TERMS)[MIDDLING]])
     belief = learner.belief
-    means, usuals = slopes @ belief.mean[:TERMS], slopes @ PRIOR.mean[:TERMS]
+    means, usuals = slopes @ belief.mean[:TERMS], slopes @ NEWCOMER.belief.mean[:TERMS]
     margins = _Z_90 * np.sqrt((slopes @ belief.covariance[:TERMS, :TERMS] * slopes).sum(axis=1))
     table = np.column_stack([means, means - margins, means + margins, usuals]).tolist()
     return [Liking(name, LABELS[name], *row) for name, row in zip((*NAMES, "middling"), table, strict=True)]
@@ -56,6 +56,5 @@ def likings_of(learner: BayesLearner) -> list[Liking]:
 
 def agreement_of(learner: BayesLearner) -> float:
     """The correlation of the viewer's liking with the combined model's, over a usual match."""
-    covariance, own = usual_under(learner.ranker).covariance, learner.parameters
-    spreads = np.sqrt((own @ covariance @ own) * (PANEL @ covariance @ PANEL))
-    return float(np.clip(own @ covariance @ PANEL / spreads, -1, 1)) if spreads > 0 else 0.0
+    usual, own = usual_under(learner.ranker), learner.parameters
+    return float(np.clip(1 - (usual.spread(own - PANEL) / usual.spread(PANEL)) ** 2 / 2, -1, 1))

@@ -18,17 +18,20 @@ TRUSTS = slice(0, len(COLUMNS))
 LEANINGS = slice(TRUSTS.stop, TRUSTS.stop + len(NAMES))
 MIDDLING = LEANINGS.stop
 TERMS = MIDDLING + 1
+PANEL = np.r_[np.ones(TRUSTS.stop), np.zeros(TERMS - TRUSTS.stop)]
+"""The parameters that give the combined model's own log odds."""
+
 OF_SUBSPACE = [
     [index, *(LEANINGS.start + column for column in columns), *[MIDDLING] * (LENGTH in columns)]
     for index, columns in enumerate(COLUMNS.values())
 ]
 
-_USUAL_RALLIES, _USUAL_CORRELATION = 2000, 0.3
+_USUAL_RALLIES, _USUAL_CORRELATION = 2000, 0.25
 _known: WeakKeyDictionary[Assessment, Floats] = WeakKeyDictionary()
 
 
 def terms_of(rallies: Assessment) -> Floats:
-    """(n, TERMS). With every trust at 1 and the rest at 0, their sum is the combined score's log odds."""
+    """(n, TERMS), kept for as long as the assessment is."""
     if (terms := _known.get(rallies)) is None:
         parts = rallies.lifts * rallies.shares() * steepness(rallies.combined())[:, None]
         terms = _known[rallies] = np.column_stack([parts, rallies.standard, _middling(rallies.standard)])
@@ -57,6 +60,10 @@ class Usual:
 
     follows: Floats
     """(3, TERMS): how many times over each term repeats a subspace's own submodel."""
+
+    def spread(self, parameters: Floats) -> float:
+        """Of the terms' sum, so weighted. Never quite 0, so that it can divide."""
+        return float(np.sqrt(parameters @ self.covariance @ parameters + 1e-18))
 
 
 @lru_cache(maxsize=8)

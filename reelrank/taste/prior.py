@@ -1,0 +1,133 @@
+"""What viewers are like before any mark: a mixture of archetypes, each with room to differ.
+
+A viewer is a parameter per term and then a generosity, in log odds that a rally satisfies them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+
+import numpy as np
+
+from reelrank.records import EXTRAS, FEATURES, Floats
+from reelrank.taste.terms import LEANINGS, MIDDLING, PANEL, TERMS, TRUSTS
+
+# The share of viewers who care for the panel's taste, one subspace, one feature, two features, or all.
+_AS_PANEL, _ONE_SUBSPACE, _ONE_FEATURE, _TWO_FEATURES, _EVERYTHING = 0.29, 0.14, 0.19, 0.19, 0.14
+_AIMLESS = 0.05  # their marks have nothing to do with any feature
+_CONTRARY = 0.03  # of those who care for the panel's taste or for a subspace, these want less of it
+_STRENGTHS = (2.0, 5.0)  # mild and keen: the spread of their log odds over a match
+_PANEL_SHARE = 0.35  # beside a taste of their own
+_SUBSPACE_UNIT = 2.5  # one subspace's part in the combined log odds has a spread of about 1 / 2.5
+# An extra is thought less likely to matter, so that it costs a viewer who does not care next to nothing.
+_PLAUSIBLE = np.r_[np.ones(len(FEATURES)), np.full(len(EXTRAS), 0.5), 1]
+_STILL_AS_SET = 0.98  # the chance that weights set by hand describe the viewer
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    mean: Floats
+    covariance: Floats
+    aimless: float = 0.0
+    """The chance that the marks have nothing to do with any feature."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Family:
+    """Archetypes with one covariance, so that one inverse serves them all."""
+
+    means: Floats
+    chances: Floats
+    covariance: Floats
+
+    @cached_property
+    def _natural(self) -> tuple[Floats, Floats, Floats]:
+        precision = np.linalg.inv(self.covariance)
+        pulls = self.means @ precision
+        spent = (pulls * self.means).sum(axis=1) + np.linalg.slogdet(self.covariance)[1]
+        return precision, pulls, np.log(self.chances) - spent / 2
+
+    def given(self, precision: Floats, pull: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each archetype's mean and log weight under this Gaussian evidence, and their covariance."""
+        own_precision, own_pulls, log_weights = self._natural
+        covariance, pulls = np.linalg.inv(own_precision + precision), own_pulls + pull
+        means = pulls @ covariance
+        gained = np.einsum("ij,ij->i", means, pulls) + np.linalg.slogdet(covariance)[1]
+        return means, log_weights + gained / 2, covariance
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    families: tuple[_Family, ...]
+    """The aimless viewer's comes first."""
+
+    belief: Belief
+    """Before any mark."""
+
+    def given(self, precision: Floats, pull: Floats) -> Belief:
+        """The exact mean and covariance under the evidence exp(pull . x - x . precision . x / 2)."""
+        return _given(self.families, precision, pull)
+
+
+def around(belief: Belief) -> Prior:
+    """For a viewer who has said what they want. They may yet turn out to be like any other."""
+    stated = _Family(
+        belief.mean[None],
+        np.array([_STILL_AS_SET / (1 - _STILL_AS_SET)]),
+        belief.covariance + _room(0.2, 0.5, 1),
+    )
+    return Prior((*NEWCOMER.families, stated), belief)
+
+
+def _given(families: tuple[_Family, ...], precision: Floats, pull: Floats) -> Belief:
+    each_means, each_logs, covariances = zip(
+        *(family.given(precision, pull) for family in families), strict=True
+    )
+    means, log_weights = np.concatenate(each_means), np.concatenate(each_logs)
+    weights = np.exp(np.maximum(log_weights - log_weights.max(), -60))  # denormal numbers are slow
+    weights /= weights.sum()
+    shares = np.add.reduceat(weights, np.cumsum([0, *map(len, each_logs[:-1])]))
+    mean = weights @ means
+    apart = means - mean
+    within = sum(share * covariance for share, covariance in zip(shares, covariances, strict=True))
+    return Belief(mean, apart.T * weights @ apart + within, float(shares[0]))
+
+
+def _room(leaning: float, trust: float, generosity: float) -> Floats:
+    """A covariance, from the spreads of a leaning, of the trust in all submodels, and of generosity."""
+    trusts = np.full(TRUSTS.stop, 0.6 * trust)
+    covariance = np.diag(np.r_[trusts**2, leaning**2 * _PLAUSIBLE, generosity**2])
+    covariance[TRUSTS, TRUSTS] += trust**2
+    return covariance
+
+
+def _focused() -> _Family:
+    """Those who care for one thing or two."""
+    units, signs = np.eye(TERMS), (1, -1)
+    features, own = units[LEANINGS.start :], _PANEL_SHARE * PANEL
+    pairs = list(combinations(range(len(features)), 2))
+    pairs_plausible = np.array([_PLAUSIBLE[first] * _PLAUSIBLE[second] for first, second in pairs])
+    tastes = []
+    for sign, chance in zip(signs, (1 - _CONTRARY, _CONTRARY), strict=True):
+        tastes.append((sign * PANEL, _AS_PANEL * chance))
+        for subspace in units[TRUSTS]:
+            tastes.append((sign * _SUBSPACE_UNIT * subspace + own, _ONE_SUBSPACE * chance / TRUSTS.stop))
+        for feature, share in zip(features, _PLAUSIBLE / _PLAUSIBLE.sum(), strict=True):
+            tastes.append((sign * feature + own, _ONE_FEATURE * share / 2))
+    for (first, second), share in zip(pairs, pairs_plausible / pairs_plausible.sum(), strict=True):
+        for one, other in product(signs, signs):
+            # Features go together, so their sum has a wider spread than their difference.
+            both = (one * features[first] + other * features[second]) * (0.65 if one == other else 0.8)
+            tastes.append((both + own, _TWO_FEATURES * share / 4))
+    # Each enjoys about a quarter of the rallies. The middling term averages about -1, the others 0.
+    means = [strength * np.r_[taste, taste[MIDDLING] - 0.7] for strength in _STRENGTHS for taste, _ in tastes]
+    chances = np.tile([chance for _, chance in tastes], len(_STRENGTHS)) / len(_STRENGTHS)
+    return _Family(np.array(means), chances, _room(0.4, 0.5, 2.5))
+
+
+_FAMILIES = (
+    _Family(np.zeros((1, TERMS + 1)), np.array([_AIMLESS]), _room(0.1, 0.1, 1)),
+    _focused(),
+    _Family(np.r_[1.2 * PANEL, -2][None], np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
+)
+NEWCOMER = Prior(_FAMILIES, _given(_FAMILIES, np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1)))
