@@ -35,7 +35,8 @@ class Track:
     """At each sighting. Before a low camera, a player triples in height from the net to the fence."""
 
     widths: Floats
-    """Of the patch of change, in the player's own heights."""
+    statures: Floats
+    """These two are of the patch of change, in the player's own heights."""
 
 
 def stance(path: NDArray[np.complex128], trusts: Floats) -> NDArray[np.complex128]:
@@ -70,7 +71,9 @@ class _Trail:
         around = sliding_window_view(np.pad(seen, _NEARBY_SIGHTINGS, "symmetric"), 2 * _NEARBY_SIGHTINGS + 1)
         heights = np.maximum(np.quantile(around, 0.75, axis=1), 0.6 * height)
         path = np.cumsum(moves / heights)
-        return Track(times_s, path, areas / heights**2, height, places, heights, widths / heights)
+        return Track(
+            times_s, path, areas / heights**2, height, places, heights, widths / heights, seen / heights
+        )
 
 
 def follow(times_s: Floats, cameras: NDArray[np.complex64], movers: NDArray[np.void]) -> list[Track]:

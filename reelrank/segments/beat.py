@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import grey_closing, maximum_filter1d
 
 from reelrank.features.hits import CLEAR
 from reelrank.features.sound_frames import FRAME_S
@@ -22,6 +22,9 @@ _FADE_DB = 11.0
 SWING_S = 0.7
 FLIGHT_S = 1.4
 """A hit stands for play from this long before it until this long after."""
+
+_UNHEARD_STEPS = 8
+"""Between two hits, so short a silence is a stroke from the far end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +45,13 @@ class Beat:
         return cls(hits.times_s, hits.strengths, levels_db - np.quantile(levels_db[clear], 0.9))
 
     def at(self, times_s: Floats, loud_db: float) -> Floats:
-        """From 0 to 1, for times in order."""
+        """From 0 to 1, for the times of a shot's steps."""
         near = slice(*self.times_s.searchsorted((times_s[0] - FLIGHT_S, times_s[-1] + SWING_S)))
         reaches = times_s.searchsorted(self.times_s[near, np.newaxis] + (-SWING_S, FLIGHT_S))
         playing = np.zeros(len(times_s))
         for (first, last), weight in zip(reaches, self._weights(near, loud_db), strict=True):
             playing[first:last] = np.maximum(playing[first:last], weight)
-        return playing
+        return grey_closing(playing, _UNHEARD_STEPS)
 
     def sure_s(self, loud_db: float) -> Floats:
         """When a ball was more likely struck on this court than not."""

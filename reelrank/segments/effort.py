@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from reelrank.features.tracks import Track, stance
@@ -38,9 +39,19 @@ class Effort(NamedTuple):
 
 def efforts(shots: Sequence[Shot]) -> list[Effort]:
     """The largest people count most: those on the next court, and passers-by, are further off."""
-    heights = np.concatenate([[], *(track.heights for shot in shots for track in shot.tracks)])
-    large = float(np.quantile(heights, 0.75)) if len(heights) else 1.0
+    large = large_height(shots)
     return [_effort(shot, large) for shot in shots]
+
+
+def large_height(shots: Sequence[Shot]) -> float:
+    """That of a player at the near end, in picture heights."""
+    heights = np.concatenate([[], *(track.heights for shot in shots for track in shot.tracks)])
+    return float(np.quantile(heights, 0.75)) if len(heights) else 1.0
+
+
+def footing(track: Track) -> NDArray[np.complex128]:
+    """The path of the body, which a swinging arm does not move."""
+    return stance(track.path, np.minimum(track.stir / _WHOLE_BODY_STIR, 1) ** 2)
 
 
 def _effort(shot: Shot, large: float) -> Effort:
@@ -55,7 +66,7 @@ def _effort(shot: Shot, large: float) -> Effort:
 
 
 def _work(track: Track) -> Floats:
-    path = stance(track.path, np.minimum(track.stir / _WHOLE_BODY_STIR, 1) ** 2)
+    path = footing(track)
     # At its ends, a track would seem to come to a halt.
     margin_s = min(_AROUND_S[6], np.ptp(track.times_s) / 2)
     times_s = track.times_s.clip(track.times_s[0] + margin_s, track.times_s[-1] - margin_s)

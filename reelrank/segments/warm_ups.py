@@ -14,7 +14,7 @@ from reelrank.segments.play import Play
 from reelrank.segments.scoreboard import Scoreboard
 from reelrank.spans import pauses_s, runs, whole
 
-_SHORTEST_S = 45.0
+_SHORTEST_S, _BUSY_OPENING_S = 45.0, 60.0
 _RARE_POINT_S, _LONGEST_POINT_S = 80.0, 120.0
 _LONGEST_RECORD_S = 300.0
 """Badminton and squash have seen rallies of minutes, but those get an ovation."""
@@ -55,6 +55,7 @@ class _Crowd:
 def find_warm_ups(rallies: Sequence[Play], cheers: Sequence[Span], scoreboard: Scoreboard) -> list[Span]:
     crowd = _Crowd(np.array([c.start_s for c in cheers]), np.array([c.end_s for c in cheers]))
     bouts = [*_endless(rallies, crowd), *_easy(rallies, crowd), *_unscored(rallies, crowd, scoreboard)]
+    bouts += _busy_opening(rallies, crowd)
     found: list[Span] = []
     for span in sorted(map(whole, bouts), key=lambda span: span.start_s):
         before = found.pop() if found and span.start_s < found[-1].end_s + _FETCH_S / 2 else span
@@ -110,6 +111,17 @@ def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) ->
     opening = list(takewhile(scoreboard.is_missing, rallies))
     long_enough = sum(rally.length_s for rally in opening) > _SHORTEST_S / 2
     if long_enough and np.mean(list(map(crowd.cheers, opening))) < 0.3 and _is_fuller(opening, rallies, 1.1):
+        yield opening
+
+
+def _busy_opening(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
+    """More hitting than waiting, before a match that is mostly waiting. It needs no measure of effort."""
+    if len(rallies) <= _FEWEST_POINTS:
+        return
+    ahead_s = np.cumsum(np.subtract([rally.length_s for rally in rallies], [0, *pauses_s(rallies)]))
+    opening = list(rallies[: int(ahead_s.argmax()) + 1])
+    long_enough = len(opening) > 1 and sum(rally.length_s for rally in opening) > _BUSY_OPENING_S
+    if long_enough and not any(map(crowd.cheers, opening)) and _is_fuller(opening, rallies, 2.0):
         yield opening
 
 

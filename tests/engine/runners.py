@@ -10,7 +10,7 @@ def track(times_s, across, *, down=0.75, height=0.2):
     """Someone whose whole body moves. `across` is in their own heights."""
     ones = np.ones(len(times_s))
     places = 0.9 + across * height + 1j * down
-    return Track(times_s, across + 0j, 0.3 * ones, height, places, heights=height * ones, widths=0.5 * ones)
+    return Track(times_s, across + 0j, 0.3 * ones, height, places, height * ones, 0.5 * ones, ones)
 
 
 def stroke_times_s(rng, count, tempo_s):

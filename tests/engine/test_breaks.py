@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -32,6 +34,12 @@ def test_only_the_points_of_the_match_are_ranked(recording):
     assert len(analysis.features) == len(analysis.extras) == len(truth.rallies)
 
 
+def test_hits_set_the_edges_of_the_points(recording):
+    truth, analysis = recording
+    for segment, true in zip(analysis.segments, truth.rallies, strict=True):
+        assert (segment.start_s, segment.end_s) == pytest.approx(astuple(true.span), abs=0.5)
+
+
 @pytest.mark.parametrize("kind", ["warm-up", "recap"])
 def test_what_is_left_out_is_named_and_measured_for_restoring(recording, kind):
     truth, analysis = recording
@@ -64,6 +72,12 @@ def test_a_long_knock_up_is_left_out_even_without_sound(tmp_path):
     analysis = reelrank.analyse(tmp_path / "clip.mp4")
     assert Tally.of(analysis.segments, true).f1 == 1
     assert [(span.kind, round(span.length_s, -1)) for span in analysis.breaks] == [("warm-up", 130)]
+
+
+def test_a_knock_up_with_pauses_is_left_out_before_a_slow_match(tmp_path):
+    knock_up = [no_point(rally(24)), court(9)] * 3
+    true = write(tmp_path / "clip.mp4", [*knock_up, *points(4, pause_s=14)], **SMALL)
+    assert Tally.of(reelrank.analyse(tmp_path / "clip.mp4").segments, true).f1 == 1
 
 
 @pytest.mark.parametrize("point", [rally(75), rally(48, turns_hz=0.35)], ids=["hard", "gentle"])

@@ -1,3 +1,7 @@
+from pathlib import Path
+
+import av
+import cv2
 import numpy as np
 import pytest
 
@@ -67,13 +71,38 @@ def test_a_fixed_camera_is_split_by_what_the_players_do(check):
     assert analysis.mode == "fixed"
 
 
-def test_a_club_match_is_split_despite_bounces_fetching_and_the_next_court(tmp_path):
-    truth = make_fixed_match(
-        tmp_path / "club.mp4", seed=4, rallies=6, camera="low", shaky=False, next_court=True
-    )
-    analysis = reelrank.analyse(tmp_path / "club.mp4")
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    path = tmp_path_factory.mktemp("club") / "club.mp4"
+    truth = make_fixed_match(path, seed=4, rallies=6, camera="low", shaky=False, next_court=True)
+    return path, [rally.span for rally in truth.rallies]
+
+
+def muted(path):
+    copy = path.with_stem("mute")
+    with av.open(path) as source, av.open(copy, "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for packet in source.demux(video=0):
+            packet.stream = stream
+            target.mux([packet] * bool(packet.size))
+    return copy
+
+
+@pytest.mark.parametrize("form", [Path, muted], ids=["heard", "mute"])
+def test_a_club_match_is_split_despite_bounces_fetching_and_the_next_court(club, form):
+    path, true = club
+    analysis = reelrank.analyse(form(path))
     assert analysis.mode == "fixed"
-    assert Tally.of(analysis.segments, [rally.span for rally in truth.rallies]).f1 >= 0.8
+    assert edges(analysis.segments)[:, 0] == pytest.approx(edges(true)[:, 0], abs=0.6)
+    assert Tally.of(analysis.segments, true).f1 >= 0.8
+
+
+@pytest.mark.parametrize(("ground", "replays"), [(BLUE, 1), (CLAY, 0)], ids=["same", "another"])
+def test_a_side_view_is_a_replay_only_of_the_same_court(check, ground, replays):
+    seconds, draw, _ = rally(6, ground)
+    side_view = seconds, lambda time_s: cv2.resize(cv2.transpose(draw(time_s)[48:]), (640, 360)), False
+    analysis = check([rally(6), close_up(2), side_view, close_up(2), rally(6)], size=(320, 180), rate_hz=10)
+    assert [len(segment.replays) for segment in analysis.segments] == [replays, 0]
 
 
 def test_jump_cuts_from_one_camera_part_the_rallies(check):
