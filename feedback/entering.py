@@ -15,9 +15,8 @@ from accounts.answers import accepted, over_socket, refusal
 from accounts.roles import SignedInRequest
 from feedback import log
 from feedback.sessions import Place
-from library.access import video_to_see
+from library.access import is_analysed
 from library.forms import EnteredForm
-from library.player import analysis_of
 
 Columns: TypeAlias = dict[str, Any]
 
@@ -36,7 +35,7 @@ def appends(kind: str, form_class: type[EnteredForm]) -> Callable[[Callable[...,
         @wraps(columns)
         def view(request: SignedInRequest, **route: Any) -> HttpResponse:
             user, form = request.user, form_class(request.POST)
-            if "video_id" in route and not analysis_of(video_to_see(user, route["video_id"])):
+            if "video_id" in route and not is_analysed(user, route["video_id"]):
                 return refusal("This video has no rallies yet.")
             if not form.is_valid():
                 return refusal(form)

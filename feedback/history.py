@@ -123,7 +123,8 @@ class History:
         told = [rally for rally in session.seen if rally in session.marked]
         told += [rally for rally in listed if rally in self.marks and rally not in session.marked]
         marks = {rally: self.marks[rally] for rally in told if rally in self.marks}
-        played = [rally for rally, was_played in session.seen.items() if was_played]
+        # In the test a rally is left unmarked by "Skip", which is no verdict.
+        played = [rally for rally, was_played in session.seen.items() if was_played and session.place != TEST]
 
         self.taste.conf, self.taste.thres = session.settings.conf, session.settings.thres
         feedback = list(_by_video(library, told, marks, played, shown))

@@ -13,7 +13,8 @@ from feedback.log import active_profile
 from feedback.match import match_state
 from feedback.session_list import sessions_state
 from feedback.sessions import LIBRARY, TEST, on_match
-from library.access import video_to_see
+from library import observations
+from library.access import is_analysed, video_to_see
 from library.player import analysis_of, left_out_state, mode_state, player_state
 from library.views.shelf import shelf_state
 
@@ -35,7 +36,7 @@ class MatchPage(LivePage):
         "no_rallies": "feedback/parts/no_rallies.html",
         **_LIST,
     }
-    personal = ("timeline", *_LIST)
+    personal = tuple(_LIST)
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -47,12 +48,12 @@ class MatchPage(LivePage):
         state = player_state(user, video) | {"entries_url": on_match(video.id).entries_url}
         if not (analysis := analysis_of(video)):
             return state
-        return state | mode_state(analysis) | left_out_state(analysis) | match_state(user, video)
+        state |= {"window_s": observations.WINDOW_S}
+        return state | mode_state(analysis) | left_out_state(analysis) | match_state(user, video.id)
 
     @classmethod
     def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
-        video = video_to_see(user, route["video_id"])
-        return match_state(user, video) if analysis_of(video) else {}
+        return match_state(user, route["video_id"]) if is_analysed(user, route["video_id"]) else {}
 
 
 class _AcrossTheLibrary(LivePage):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 from uuid import UUID
@@ -42,6 +43,7 @@ def on_match(video_id: UUID) -> Place:
     return Place(Entry.Scope.MATCH.value, video_id)
 
 
+@lru_cache(maxsize=4096)
 def rally_url(video_id: UUID, row: int) -> str:
     """Its match's page, with the rally cued."""
     return f"{on_match(video_id).url}#at-{row}"

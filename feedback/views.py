@@ -11,7 +11,7 @@ from feedback.lists import listing
 from feedback.models import Entry, Profile
 from feedback.replay import history_in
 from feedback.sessions import Place
-from library.access import video_to_see
+from library.access import is_analysed
 from library.forms import EnteredForm
 from ranking.live_model import live_model
 from ranking.snapshot import snapshot
@@ -30,9 +30,9 @@ def play(profile: Profile, **rally: Any) -> Columns:
 def _rally(profile: Profile, place: Place, video: UUID | None, **span: float) -> Columns:
     if place.video_id:
         return {"video_id": place.video_id, **span}
-    if not video:
-        raise ValidationError("Name the rally's video.")
-    return {"video": video_to_see(profile.user, video), **span}
+    if not (video and is_analysed(profile.user, video)):
+        raise ValidationError("Name the rally's video, which must be analysed.")
+    return {"video_id": video, **span}
 
 
 @appends(Entry.Kind.ROUND, EnteredForm)

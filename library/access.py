@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
@@ -31,6 +32,14 @@ def video_to_see(user: User, video_id: UUID) -> Video:
     """A video that the user may not see is as absent as one that does not exist."""
     videos = visible_videos(user).select_related("collection", "analysis").defer("analysis__segments")
     return get_object_or_404(videos, pk=video_id)
+
+
+def is_analysed(user: User, video_id: UUID) -> bool:
+    """Checks as `video_to_see` does, and loads nothing: this is asked at every mark."""
+    found = visible_videos(user).filter(pk=video_id).values_list("analysis", flat=True)
+    if not found:
+        raise Http404
+    return found[0] is not None
 
 
 def manages(user: User, collection: Collection) -> bool:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from feedback import replay
 from library import edits, storing
 from library.intake import personal_collection
-from library.models import SourceFile, Video
+from library.models import Analysis, SourceFile, Video
 from library.playback import fingerprint
 from reelrank.records import Break
 from tests.simulated import analysed_match
@@ -34,6 +36,21 @@ def with_warm_up(result, rallies):
 def analyse(video, rallies=40, seed=0, shift_s=0.0, warm_up=0):
     result = analysed_match(seed, rallies, shift_s)
     return store(video, with_warm_up(result, warm_up) if warm_up else result)
+
+
+def give_picture(video, width=64, height=36):
+    """Put a grey video that a browser can play in place of the stocked bytes."""
+    import av
+
+    analysis = Analysis.objects.get(video=video)
+    with av.open(video.source.path, "w", "mp4") as file:
+        stream = file.add_stream("libx264", rate=2, width=width, height=height)
+        grey = np.full((height, width, 3), 90, np.uint8)
+        for _ in range(int(2 * analysis.duration_s)):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(grey)))
+        file.mux(stream.encode())
+    for rows in (video.sources, Analysis.objects.filter(video=video)):
+        rows.update(fingerprint=fingerprint(video.source.path))
 
 
 def stock(user, title="Final", rallies=40, seed=0, audience="private", warm_up=0, **fields):

@@ -1,59 +1,77 @@
-// Puts a list's items into a new order, and slides them there.
+// Lays a list's items out. Each is placed by a transform, so that a new order costs the browser no layout.
+//
+// What is on screen is drawn at once, and the rest after that is painted. The order in the document follows
+// when the items have come to rest.
 
 import { byId } from "./dom.js";
 
-const list = byId("cards");
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const [PAINT_MS, SLIDE_MS] = [50, 350];
 
-/** Room above the first item, which keeps a card in place where scrolling cannot. */
-let slack = 0;
+const list = byId("ranked");
+let items = [];
+let later;
+/** A press may be a mark, whose new list must not wait. */
+let busyUntil = 0;
 
-/** `ranked` in its order, except that each of `held` keeps the slot that it has now. */
-export function around(ranked, held) {
-  const items = ranked.filter((item) => !held.has(item));
-  for (const [slot, item] of [...list.children].entries()) if (held.has(item)) items.splice(slot, 0, item);
-  const isDivider = (item) => item?.classList.contains("divider") ?? true;
-  return items.filter((item, slot) => !(isDivider(item) && isDivider(items[slot + 1])));
+/** The part of the list that is on screen. Call it while the layout is clean, or it costs one. */
+export function inSight() {
+  const [{ top }, frame] = [list, byId("cards")].map((element) => element.getBoundingClientRect());
+  return [Math.max(frame.top, 0) - top, innerHeight - top];
 }
 
-/** `anchor` stays on the same spot of the screen. The `held` never leave the page, so they keep the focus. */
-export function arrange(items, held, anchor) {
-  const before = [...list.children];
-  if (items.length === before.length && items.every((item, slot) => item === before[slot]) && (anchor || !slack)) return;
-  const tops = new Map(before.map((item) => [item, item.offsetTop]));
-
-  const staying = new Set(items);
-  for (const item of before) if (!staying.has(item)) item.remove();
-  let next = list.firstElementChild;
-  for (const item of items) {
-    if (item === next || (held.has(item) && item.isConnected)) next = item.nextElementSibling;
-    else list.insertBefore(item, next);
+/** The `held` keep their very spot, and the others flow round them in the order given. Returns all, from the top. */
+export function laidOut(ranked, held) {
+  const fixed = [...held].sort((one, other) => one.top - other.top);
+  const all = [];
+  let free = 0;
+  for (const item of ranked.filter((each) => !held.has(each))) {
+    while (fixed.length && fixed[0].top < free + item.height) {
+      free = fixed[0].top + fixed[0].height;
+      all.push(fixed.shift());
+    }
+    item.top = free;
+    free += item.height;
+    all.push(item);
   }
-  const scrolled = steady(anchor && tops.get(anchor), anchor);
-  if (before.length && !calm.matches) slide(items, tops, scrolled);
+  return [...all, ...fixed];
 }
 
-/** A divider is lower than a card, so keeping the slot is not always enough. Returns how far it scrolled. */
-function steady(top, anchor) {
-  const setSlack = (pixels) => slack !== pixels && list.style.setProperty("--slack", `${(slack = pixels)}px`);
-  if (!anchor) return setSlack(0), 0;
-  const drift = anchor.offsetTop - top;
-  if (!drift) return 0;
-  const scroller = list.scrollHeight > list.clientHeight ? list : document.scrollingElement;
-  const from = scroller.scrollTop;
-  scroller.scrollTop += drift;
-  const scrolled = Math.round(scroller.scrollTop - from);
-  setSlack(Math.max(0, slack + scrolled - drift));
-  return scrolled;
+/** `drawn` is called after each of the two parts, with whether that was the last. */
+export function arrange(fresh, [from, to], drawn) {
+  const staying = new Set(fresh);
+  for (const item of items) if (!staying.has(item)) item.element?.remove();
+  const first = !items.length;
+  items = fresh;
+  list.style.height = `${items.length && items.at(-1).top + items.at(-1).height}px`;
+
+  const shows = (item, top) => top + item.height > from && top < to;
+  for (const item of items) if (first || shows(item, item.top) || shows(item, item.shownAt)) place(item);
+  drawn(first);
+  clearTimeout(later);
+  later = setTimeout(() => {
+    items.forEach(place);
+    drawn(true);
+    later = setTimeout(reorder, SLIDE_MS);
+  }, PAINT_MS);
 }
 
-function slide(items, tops, scrolled) {
-  const origin = list.getBoundingClientRect().top - list.scrollTop;
-  const inView = items.map((item) => [item, item.offsetTop]).filter(([item, top]) => origin + top + item.offsetHeight > 0 && origin + top < innerHeight);
-  for (const [item, top] of inView) {
-    const shift = tops.get(item) - top + scrolled;
-    if (shift === 0) continue;
-    const from = tops.has(item) ? { translate: `0 ${shift}px` } : { opacity: 0 };
-    item.animate([{ ...from, offset: 0 }], { duration: 350, easing: "cubic-bezier(.2, .8, .2, 1)" });
-  }
+function place(item) {
+  item.draw();
+  if (item.shownAt !== item.top) item.element.style.translate = `0 ${(item.shownAt = item.top)}px`;
+  if (!item.element.isConnected) list.append(item.element);
 }
+
+/** For Tab and for screen readers. One item at a time, the furthest first, so that no click has to wait. */
+function reorder() {
+  if (performance.now() < busyUntil) return void (later = setTimeout(reorder, PAINT_MS));
+  const now = [...list.children];
+  const away = items.map(({ element }, slot) => (element.matches(":hover, :focus-within") ? 0 : Math.abs(now.indexOf(element) - slot)));
+  const furthest = Math.max(0, ...away);
+  if (!furthest) return;
+  const slot = away.indexOf(furthest);
+  const { element } = items[slot];
+  list.insertBefore(element, now.filter((other) => other !== element)[slot] ?? null);
+  later = setTimeout(reorder, 15);
+}
+
+for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, () => (busyUntil = performance.now() + SLIDE_MS));

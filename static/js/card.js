@@ -1,47 +1,63 @@
-// One rally's card. Only what has changed is written, so that a new ranking repaints little.
+// The items of a list: a rally's card, and a divider. Each writes only what has changed, when it is told to.
 
 import { byId, timecode, write } from "./dom.js";
 
+const FIELDS = ["place", "length", "score", "moved", "time", "title", "why"];
+
 export class Card {
+  static height = Number.parseFloat(getComputedStyle(byId("side")).getPropertyValue("--card-height"));
+
+  height = Card.height;
+  element = null;
+  /** By how many places it rose; Infinity if it is new to the list. */
+  moved = 0;
   #fields;
+  #drawn;
 
   constructor(key) {
     this.key = key;
-    this.element = document.importNode(byId("card").content.firstElementChild, true);
-    this.element.id = `rally-${key}`;
-    this.element.dataset.row = key;
-    this.#fields = Object.fromEntries(["place", "length", "score", "moved", "where", "why"].map((name) => [name, this.element.querySelector(`.${name}`)]));
   }
 
-  /** `rally` is one of the cards of the page's `standing`. */
-  fill(rally) {
-    const { span, title, picture, parts, why, played } = rally;
+  /** Its `rally` is one of the cards of the page's `standing`. Its `score`, `place` and `mark` may be newer. */
+  draw() {
+    if (!this.element) this.#build();
+    const { rally, moved } = this;
     const fields = this.#fields;
-    if (picture !== this.rally?.picture) this.element.querySelector("img").src = picture;
-    if (String(parts) !== String(this.rally?.parts)) this.#fillParts(parts);
-    write(fields.length, `${played ? "Watched · " : ""}${(span[1] - span[0]).toFixed(0)} s`);
-    write(fields.where, title ?? timecode(span[0]));
-    write(fields.why, why);
-    if (why !== this.rally?.why) fields.why.title = why;
-    this.rally = rally;
+    if (rally.picture !== this.#drawn?.picture) this.element.querySelector("img").src = rally.picture;
+    if (String(rally.parts) !== String(this.#drawn?.parts)) this.#drawParts(rally.parts);
+    this.#drawn = rally;
+    write(fields.place, String(this.place ?? ""));
+    write(fields.length, `${rally.played ? "Watched · " : ""}${(rally.span[1] - rally.span[0]).toFixed(0)} s`);
+    write(fields.score, this.score.toFixed(2));
+    write(fields.moved, moved === Infinity ? "New" : moved ? `${moved > 0 ? "↑" : "↓"}${Math.abs(moved)}` : "");
+    fields.moved.classList.toggle("up", moved > 0);
+    write(fields.time, timecode(rally.span[0]));
+    write(fields.title, rally.title ?? "");
+    write(fields.why, this.mark === false ? "You said it is not for you" : rally.why);
   }
 
-  #fillParts(parts) {
+  #build() {
+    this.element = document.importNode(byId("card").content.firstElementChild, true);
+    this.element.id = `rally-${this.key}`;
+    this.element.dataset.row = this.key;
+    this.#fields = Object.fromEntries(FIELDS.map((name) => [name, this.element.querySelector(`.${name}`)]));
+  }
+
+  #drawParts(parts) {
     for (const [index, bar] of [...this.element.querySelector(".parts").children].entries()) {
       bar.style.setProperty("--share", `${100 * parts[index]}%`);
       bar.classList.toggle("unmeasured", parts[index] === null);
       bar.title = `${bar.textContent}: ${parts[index]?.toFixed(2) ?? "not measured"}`;
     }
   }
+}
 
-  stand(score, place) {
-    write(this.#fields.score, score.toFixed(2));
-    write(this.#fields.place, String(place ?? ""));
-  }
+export class Divider {
+  height = 40;
+  element = Object.assign(document.createElement("li"), { className: "divider" });
+  words = "";
 
-  /** By how many places it rose; Infinity if it is new to the list. */
-  moved(by) {
-    write(this.#fields.moved, by === Infinity ? "New" : by ? `${by > 0 ? "↑" : "↓"}${Math.abs(by)}` : "");
-    this.#fields.moved.classList.toggle("up", by > 0);
+  draw() {
+    write(this.element, this.words);
   }
 }

@@ -13,9 +13,8 @@ const marked = new Set();
 let playing = null;
 
 export const holds = {
-  /** The card that must not move by a pixel comes first. */
   get keys() {
-    const focused = byId("cards").querySelector(":focus-visible");
+    const focused = document.activeElement.matches("#cards :focus-visible") ? document.activeElement : null;
     return [pointed, playing, focused && rowOf(focused), ...marked].filter((key) => key !== null);
   },
 

@@ -1,10 +1,10 @@
-// The ranked list, drawn from the page's `standing`. Fires "listed" after each drawing.
+// The ranked list, drawn from the page's `standing`. Fires "listed" after each drawing, with whether it is `whole` yet.
 //
 // On a match, `standing` has every rally's score, place and mark by row. Across the library it has only the cards.
 
-import { around, arrange } from "./arrange.js";
-import { Card } from "./card.js";
-import { byId, readJson, write } from "./dom.js";
+import { arrange, inSight, laidOut } from "./arrange.js";
+import { Card, Divider } from "./card.js";
+import { byId, readJson } from "./dom.js";
 import { holds } from "./holding.js";
 import { player } from "./player.js";
 
@@ -34,70 +34,66 @@ export const list = {
   },
 };
 
-function dividerOf(group, words) {
-  dividers[group] ??= Object.assign(document.createElement("li"), { className: "divider" });
-  write(dividers[group], words);
-  return dividers[group];
-}
-
-function draw() {
-  const { standing } = list;
-  const ranked = [];
-  for (const [index, rally] of standing.cards.entries()) {
+/** The server's order, with a divider before each group. */
+function ranked() {
+  const items = [];
+  let lastGroup;
+  for (const rally of list.standing.cards) {
     const { key, group } = rally;
-    if (group !== standing.cards[index - 1]?.group && group in standing.dividers) ranked.push(dividerOf(group, standing.dividers[group]));
     if (!cards.has(key)) cards.set(key, new Card(key));
     const card = cards.get(key);
     if (group !== "seen") passed.delete(key);
     else if (card.rally && card.rally.group !== group) passed.add(key);
-    card.fill(rally);
-    ranked.push(card.element);
+    card.rally = rally;
+    if (passed.has(key)) continue;
+    const words = group !== lastGroup && list.standing.dividers[group];
+    if (words) items.push(Object.assign((dividers[group] ??= new Divider()), { words }));
+    items.push(card);
+    lastGroup = group;
   }
-  const shown = (keys) => keys.filter((key) => list.score(key) !== undefined).map((key) => cards.get(key)?.element).filter((item) => item?.isConnected);
-  const firm = shown(holds.keys);
-  const held = new Set([...firm, ...shown([...passed])]);
-  arrange(around(ranked, held), held, firm[0]);
+  return items;
+}
 
+function ordered() {
+  const inOrder = ranked();
+  const held = [...holds.keys, ...passed].filter((key) => cards.get(key)?.top !== undefined && list.score(key));
+  const items = laidOut(inOrder, new Set(held.map((key) => cards.get(key))));
+  list.keys = items.filter((item) => item instanceof Card).map(({ key }) => key);
   for (const [key, card] of cards) {
-    if (card.element.isConnected) card.stand(list.score(key), standing.places?.[key]);
+    if (list.keys.includes(key)) Object.assign(card, { score: list.score(key), mark: list.mark(key), place: list.standing.places?.[key] });
     else cards.delete(key);
   }
-  const keyOf = new Map([...cards].map(([key, card]) => [card.element, key]));
-  list.keys = [...byId("cards").children].filter((item) => keyOf.has(item)).map((item) => keyOf.get(item));
+  return items;
 }
 
 /** What is no longer this viewer's to see must not be held on to. */
 function dropUnlisted() {
   const listed = new Set(list.standing.cards.map(({ key }) => key));
-  for (const [key, card] of cards) {
-    if (listed.has(key)) continue;
-    card.element.remove();
-    cards.delete(key);
-  }
+  for (const key of cards.keys()) if (!listed.has(key)) cards.delete(key);
 }
 
-function showMoves(before, keysBefore) {
-  const { places, cards: ranked } = list.standing;
-  const order = ({ cards: all }) => all.filter(({ group }) => group !== "seen").map(({ key, score }) => `${key} ${score}`);
-  let moved;
+/** Gives how far a card has moved; or nothing, if the ranking is as it was. */
+function moves(before, keysBefore) {
+  const { places } = list.standing;
   if (places) {
-    if (String(places) === String(before.places)) return;
+    if (String(places) === String(before.places)) return null;
     // Leaving a rally out, or restoring one, shifts all below it, which is no news.
     const sameRallies = places.length === before.places?.length && places.every((place, row) => !place === !before.places[row]);
-    moved = (key) => (sameRallies ? before.places[key] - places[key] : 0);
-  } else {
-    if (!ranked.length || String(order(list.standing)) === String(order(before))) return;
-    const afresh = !keysBefore.some((key) => cards.has(key));
-    moved = (key) => (afresh ? 0 : keysBefore.includes(key) ? keysBefore.indexOf(key) - list.keys.indexOf(key) : Infinity);
+    return (key) => (sameRallies ? before.places[key] - places[key] : 0);
   }
-  for (const [key, card] of cards) card.moved(moved(key));
+  if (String(list.keys) === String(keysBefore)) return null;
+  if (!keysBefore.some((key) => cards.has(key))) return () => 0;
+  return (key) => (keysBefore.includes(key) ? keysBefore.indexOf(key) - list.keys.indexOf(key) : Infinity);
 }
 
-const announce = () => document.dispatchEvent(new Event("listed"));
+function announce(whole) {
+  player.highlight();
+  document.dispatchEvent(new CustomEvent("listed", { detail: { whole } }));
+}
 
-function follow() {
+function follow(sight) {
   const text = byId("standing")?.textContent;
-  if (text === read) return announce();
+  if (text === read) return announce(true);
   read = text;
   const { standing: before, keys } = list;
   list.standing = readJson("standing") ?? NOTHING;
@@ -106,18 +102,16 @@ function follow() {
     passed.clear();
   }
   if (list.standing.sight !== before.sight) dropUnlisted();
-  draw();
-  showMoves(before, keys);
-  player.highlight();
-  announce();
+  const items = ordered();
+  const moved = moves(before, keys);
+  if (moved) for (const [key, card] of cards) card.moved = moved(key);
+  arrange(items, sight, announce);
 }
 
 export function startList() {
-  document.addEventListener("redrawn", follow);
-  document.addEventListener("released", () => {
-    draw();
-    player.highlight();
-    announce();
-  });
-  follow();
+  let sight;
+  document.addEventListener("redrawing", () => (sight = inSight()));
+  document.addEventListener("redrawn", () => follow(sight));
+  document.addEventListener("released", () => arrange(ordered(), inSight(), announce));
+  follow(inSight());
 }

@@ -1,5 +1,6 @@
 // The match page: its list, its timeline, and leaving rallies out.
 
+import { drawTimeline } from "./curve.js";
 import { byId, on, onKeys } from "./dom.js";
 import { list, startList } from "./list.js";
 import { chosenRow, stopPlayingAll } from "./marking.js";
@@ -20,6 +21,8 @@ on("click", "[data-toggle-seen]", toggleSeen);
 onKeys({ e: () => excludeSelection() || toggleRally(chosenRow()), v: toggleSeen });
 
 document.addEventListener("listed", () => byId("side").classList.toggle("editable", mayEdit()));
+// The cards on screen are what the viewer waits for, so the timeline comes with the rest.
+document.addEventListener("listed", ({ detail }) => detail.whole && drawTimeline());
 startList();
 startTimeline((row) => list.score(row)?.toFixed(2));
 player.cue(Number(location.hash.match(/^#at-(\d+)$/)?.[1]));

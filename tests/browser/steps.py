@@ -41,9 +41,11 @@ def add_video(page, path):
 
 
 def order(page):
-    return page.locator(".card[data-row]").evaluate_all(
-        "cards => cards.map(card => Number(card.dataset.row))"
+    """The cards' keys, from the top of the list, once they have come to rest."""
+    placed = page.locator(".card[data-row]").evaluate_all(
+        "cards => cards.map(card => [parseFloat(card.style.translate.split(' ')[1] ?? 0), card.dataset.row])"
     )
+    return [int(key) if key.isdecimal() else key for _, key in sorted(placed)]
 
 
 def mark(page, row):

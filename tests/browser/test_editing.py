@@ -1,35 +1,16 @@
 """Breaks, edits, replays and what the analysis saw, on a portrait video whose analysis is made up."""
 
-import subprocess
-import sys
+from dataclasses import replace
 
-import av
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import eventually, join, open_tab, order, player
-
-STOCK = """
-import shutil, sys, numpy as np
-from dataclasses import replace
-from hlsite.commands.startup import open_library
-open_library()
-from accounts.models import User
-from library.playback import fingerprint
 from reelrank.records import Observations, Span
+from tests.browser.steps import eventually, open_tab, order, player
 from tests.simulated import analysed_match
-from tests.stocked import stock, store, with_warm_up
-
-video = stock(User.objects.get(), rallies=0)
-video.sources.update(fingerprint=fingerprint(shutil.copyfile(sys.argv[1], video.source.path)))
-match = analysed_match(0, 6)
-segments = tuple(replace(each, replays=(Span(each.end_s + 5, each.end_s + 6),)) for each in match.segments)
-crossing = np.array([[time_s, (time_s - 90) / 20, 0.25, 0.2] for time_s in np.arange(90, 110, 0.5)])
-seen = Observations((crossing,), cheers=(Span(105, 108),))
-store(video, with_warm_up(replace(match, segments=segments, observations=seen), 2))
-print(video.get_absolute_url())
-"""
+from tests.stocked import give_picture, store, with_warm_up
+from tests.web.conftest import Visitor
 
 # The middle of what is drawn above the trail, as shares of the picture's width and of the player's height.
 BOX = """(canvas) => {
@@ -42,29 +23,33 @@ BOX = """(canvas) => {
 }"""
 
 
-@pytest.fixture
-def portrait(tmp_path):
-    with av.open(tmp_path / "portrait.mp4", "w") as file:
-        stream = file.add_stream("libx264", rate=2, width=64, height=128)
-        for _ in range(420):
-            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((128, 64, 3), 90, np.uint8))))
-        file.mux(stream.encode())
-    return tmp_path / "portrait.mp4"
+def stock_portrait(visitor):
+    video, match = visitor.stock(rallies=0), analysed_match(0, 6)
+    segments = tuple(
+        replace(each, replays=(Span(each.end_s + 5, each.end_s + 6),)) for each in match.segments
+    )
+    crossing = np.array([[time_s, (time_s - 90) / 20, 0.25, 0.2] for time_s in np.arange(90, 110, 0.5)])
+    seen = Observations((crossing,), cheers=(Span(105, 108),))
+    store(video, with_warm_up(replace(match, segments=segments, observations=seen), 2))
+    give_picture(video, 64, 128)
+    return video
 
 
 def seek(page, seconds):
     page.locator("video").evaluate("(video, time) => { video.pause(); video.currentTime = time }", seconds)
 
 
-def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(server, new_browser, portrait):
-    browser = new_browser()
-    join(browser, server.setup_link, "ana").close()
-    path = subprocess.check_output([sys.executable, "-c", STOCK, portrait], env=server.env, text=True)
-    page, tab = (open_tab(browser, server.url + path.strip()) for _ in range(2))
+def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(visit):
+    ana = Visitor("ana")
+    page = visit(ana, stock_portrait(ana).get_absolute_url())
+    tab = open_tab(page.context, page.url)
     page.bring_to_front()
 
     def ranked(*rows):
         eventually(page, lambda: sorted(order(page)) == sorted(order(tab)) == list(rows))
+
+    # The curve lies flat over the break, which ends at 1:00 of 3:30.
+    assert f" {1000 * 60 / 210:.1f} 100C" in page.locator(".timeline .line").get_attribute("d")
 
     # A break is restored, and that undone, in one click each.
     ranked(2, 3, 4, 5)

@@ -41,6 +41,10 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     connected(bens_tab)
 
     # 5. A round moves the list in both of Ana's tabs, and no one else's, while the video plays on.
+    page.get_by_label("Session settings").click()
+    page.get_by_label("After each round").check()
+    page.get_by_role("button", name="Save").click()
+    expect(second_tab.locator("#session-bar")).to_contain_text("re-ranks each round")
     for row in before[-4:]:
         mark(page, row).click()
     page.locator(f"#rally-{before[0]}").get_by_label("Not for me").click()
@@ -51,10 +55,17 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     page.locator(f"#rally-{longest} [data-play]").click()
     eventually(page, lambda: start_s + 0.2 < player(page)["time"] < end_s)
     page.locator("video").evaluate("video => { video.playbackRate = 0.2 }")
+    spot = page.locator(f"#rally-{longest}").evaluate("card => card.style.translate")
     page.get_by_role("button", name="Submit round").click()
     for tab in (page, second_tab):
         expect(tab.locator("#round")).to_contain_text("Round 2")
-    assert order(page) == order(second_tab) != before
+
+    def around_the_playing(tab):
+        return [row for row in order(tab) if row != longest][:19]
+
+    eventually(page, lambda: around_the_playing(page) == around_the_playing(second_tab))
+    assert order(second_tab) != before
+    assert page.locator(f"#rally-{longest}").evaluate("card => card.style.translate") == spot
     expect(page.locator(".moved.up").first).to_be_attached()
     time_then = player(page)["time"]
     eventually(page, lambda: player(page)["time"] > time_then > start_s)
@@ -70,7 +81,8 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     for weights in (under_bayes, charted_weights(profile)):
         assert sum(weights) == pytest.approx(1)
     assert under_bayes != pytest.approx([1 / 3] * 3, abs=0.005)
-    assert (order(bens_tab), len(pushed_to_ben)) == (before, 1)  # only the snapshot on connecting
+    drawings = [frame for frame in pushed_to_ben if json.loads(frame).get("regions")]
+    assert (order(bens_tab), len(drawings)) == (before, 1)  # only the snapshot on connecting
 
     # 7. The admin scores against the prior and trains, and every open list changes.
     page.get_by_role("link", name="Score rallies").click()
@@ -81,7 +93,7 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     page.get_by_role("button", name="Train").click()
     for tab in (second_tab, bens_tab):
         expect(tab.locator("#model-name")).to_contain_text("Trained model", timeout=ANALYSIS_MS)
-    assert not set(order(bens_tab)[:3]) & set(before[:3])
+    eventually(bens_tab, lambda: not set(order(bens_tab)[:3]) & set(before[:3]))
 
     # The first real video brings the offer to remove the sample, and what it taught goes with it.
     page.goto(server.url)

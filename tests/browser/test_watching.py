@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ANALYSIS_MS, add_video, eventually, join, mark, order, player
 
+PAGES = ("/", "/library/", "/taste-test/", "/sessions/", "/profile/", "/training/")
 DROP = """async (body, names) => {
   const dataTransfer = new DataTransfer();
   for (const [name, text] of names) dataTransfer.items.add(new File([text], name));
@@ -32,7 +33,7 @@ def test_on_a_phone_a_rally_plays_to_its_end_and_no_page_overflows(server, new_b
     assert abs(player(page)["time"] - segments[last]["playback"][1]) < 1
     expect(page.locator("video")).to_be_in_viewport()
 
-    for url in (page.url, f"{page.url}score/", *(server.url + p for p in ("/", "/profile/", "/training/"))):
+    for url in (page.url, f"{page.url}score/", *(server.url + p for p in PAGES)):
         page.goto(url)
         assert page.locator("html").evaluate("root => root.scrollWidth") <= 360, url
 
@@ -44,11 +45,12 @@ def test_marks_made_without_a_socket_or_a_server_are_not_lost(server, new_browse
     browser.route_web_socket("**/*", lambda socket: socket.close())  # as a proxy might
     page.reload()
 
-    mark(page, order(page)[0]).click()
+    first, second = order(page)[:2]
+    mark(page, first).click()
     expect(page.locator("#round")).to_contain_text("1 satisfying")
 
     server.interrupt()
-    mark(page, order(page)[1]).click()
+    mark(page, second).click()
     expect(page.locator("#offline")).to_be_visible()
     server.start()
     expect(page.locator("#round")).to_contain_text("2 satisfying")

@@ -104,7 +104,7 @@ def test_the_list_follows_the_library_from_empty_to_all_watched(owner):
     assert "You have seen them all" in owner.get(HOME).text
     enter(owner, "/for-you/marks/", card, satisfying="")
     assert keys(owner) == [card["key"]]
-    assert owner.send("/for-you/marks/", start_s=5, end_s=15).text == "Name the rally's video."
+    assert "Name the rally's video" in owner.send("/for-you/marks/", start_s=5, end_s=15).text
 
 
 @pytest.mark.parametrize("rerank", ["mark", "round"])

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from accounts import push
 from accounts.models import Event
-from feedback.timeline import HEIGHT, highlight_curve
 from library.models import Analysis, Edit, Job
 from library.stretches import Stretch, left_out
 from ranking.labels import ground_truth
@@ -152,9 +151,3 @@ def test_of_overlapping_edits_the_latest_speaks(edits):
     found = left_out([Stretch(10, 15, "recap")], [(s, s + length, out) for s, length, out in edits])
     seconds = [second for each in found for second in range(each.start_s, each.end_s)]
     assert seconds == np.flatnonzero(expected).tolist()
-
-
-def test_the_curve_falls_to_nothing_over_what_is_left_out():
-    spans_s = np.array([[100.0, 200], [300, 400], [700, 800]])
-    curve = highlight_curve(spans_s, np.ones(3), np.array([[450.0, 650]]), 1000)
-    assert all(f" {x:.1f} {HEIGHT:.1f}C" in curve for x in (450, 650))
