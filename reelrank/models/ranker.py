@@ -61,13 +61,6 @@ class Assessment:
         """The weighted sum (equation 1 of the paper), over the subspaces that the video has."""
         return np.clip(NEUTRAL + self.lifts @ self.shares(weights), LOWEST, HIGHEST)
 
-    def to_bytes(self) -> bytes:
-        return _pack({"standard": self.standard, "subspaces": self.subspaces})
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        return cls(**safetensors.numpy.load(data))
-
 
 Rallies: TypeAlias = Measured | Assessment
 """Every rally of one video."""

@@ -10,8 +10,12 @@ _HALF_RANGE = HIGHEST - NEUTRAL
 _SHOULDER = 0.1
 
 
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))  # beyond that, exp overflows
+
+
 def from_log_odds(log_odds: Floats) -> Floats:
-    return np.clip(NEUTRAL + _HALF_RANGE * np.tanh(log_odds / 2), LOWEST, HIGHEST)
+    return LOWEST + (HIGHEST - LOWEST) * sigmoid(log_odds)
 
 
 def to_log_odds(scores: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.models.catalogue import Catalogue
-from reelrank.models.ranker import EQUAL_WEIGHTS, Assessment, Ranker
+from reelrank.models.ranker import Assessment, Ranker
 from reelrank.models.scale import from_log_odds
 from reelrank.records import Floats
 from reelrank.taste.drift import current_belief
@@ -18,6 +18,7 @@ from reelrank.taste.prior import NEWCOMER, Belief, Prior, around
 from reelrank.taste.terms import OF_SUBSPACE, PANEL, TERMS, Usual, terms_of, usual_under
 
 _UNSAID = 0.12  # the chance that a rally satisfies, is played, and is left unmarked all the same
+_LEAST_PULL = 0.9  # of the three submodels together, where the panel's is 3
 _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
 
 # The list is held to where it started, by so many times the panel's log odds.
@@ -60,7 +61,7 @@ class BayesLearner:
     def reweighted(self, weights: Floats) -> Self:
         """Go on from these weights. Earlier marks live on in the likes and dislikes that they taught."""
         start, pulls = self.parameters.copy(), self._usual.follows @ self.parameters
-        wanted = weights * max(np.maximum(pulls, 0).sum(), 1)
+        wanted = weights * max(np.maximum(pulls, 0).sum(), 2 * _LEAST_PULL)
         for index, own in enumerate(OF_SUBSPACE):
             if wanted[index] < pulls[index]:
                 start[own] *= wanted[index] / pulls[index]
@@ -121,8 +122,17 @@ class BayesLearner:
     @property
     def weights(self) -> Floats:
         """Each submodel's share in what draws this viewer to a rally. One that repels them has none."""
-        pulls = np.maximum(self._usual.follows @ self.parameters, 0)
-        return pulls / pulls.sum() if pulls.sum() > 1e-9 else EQUAL_WEIGHTS
+        pulls = self._usual.follows @ self.parameters
+        # Shares of next to nothing would jump about, so all three are raised until they amount to something.
+        lift = np.min((_LEAST_PULL - np.cumsum(np.sort(pulls)[::-1])) / np.arange(1, len(pulls) + 1))
+        pulls = np.maximum(pulls + max(lift, 0), 0)
+        return pulls / pulls.sum()
+
+    @cached_property
+    def by_marks_alone(self) -> "BayesLearner":
+        """As if the weights had never been set by hand."""
+        verdicts = {place: verdict._replace(fresh=True) for place, verdict in self.verdicts.items()}
+        return BayesLearner(self.ranker, verdicts)
 
     @cached_property
     def _fresh(self) -> list[_Verdict]:

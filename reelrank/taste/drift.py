@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from reelrank.models.scale import sigmoid
 from reelrank.records import Floats
-from reelrank.taste.posterior import Evidence, Fit, fit, sigmoid
+from reelrank.taste.posterior import Evidence, Fit, fit
 from reelrank.taste.prior import Belief, Prior
 
-_PROBES = (20, 50)  # a taste is fitted to so many of the latest verdicts, and tried on those before
 _FEWEST, _MOST = 10, 300  # verdicts since a change
+_SUSPECT = 25.0  # as chi squared, which averages 15 for a steady taste
 _DOUBT = 4.0  # the log odds against a change
 _MOODS, _MOOD_SPREAD = np.linspace(-10, 10, 21), 2.0  # passing shifts in generosity
 
@@ -15,7 +16,7 @@ _MOODS, _MOOD_SPREAD = np.linspace(-10, 10, 21), 2.0  # passing shifts in genero
 def current_belief(prior: Prior, evidence: Evidence) -> Belief:
     """One taste for all of the evidence, or one before a change and one since, as each foresees it."""
     steady = fit(prior, evidence)
-    since = _likeliest_change(prior, evidence, steady)
+    since = _likeliest_change(evidence, steady)
     if since is None:
         return steady.belief
     late, early = slice(-since, None), slice(-since - _MOST, -since)
@@ -29,19 +30,22 @@ def current_belief(prior: Prior, evidence: Evidence) -> Belief:
     return _blend(steady.belief, recent.belief, float(sigmoid(gain - _DOUBT)))
 
 
-def _likeliest_change(prior: Prior, evidence: Evidence, steady: Fit) -> int | None:
-    """How many verdicts ago. None if no taste of the latest ones foresees them better."""
+def _likeliest_change(evidence: Evidence, steady: Fit) -> int | None:
+    """How many verdicts ago the steady fit's errors began to lean one way: a score test at each."""
+    counts = np.arange(_FEWEST, min(len(evidence) - _FEWEST, _MOST) + 1)
+    if not len(counts):
+        return None
     latest = evidence[-_MOST:]
-    as_before, best, since = latest.log_chances(steady.foreseen[-_MOST:]), 0.0, None
-    for count in _PROBES:
-        if count >= len(evidence):
-            break
-        probe = fit(prior, evidence[-count:])
-        foreseen = np.r_[latest[:-count].foreseen_by(probe.belief), probe.foreseen]
-        gains = np.cumsum((latest.log_chances(foreseen) - as_before)[:0:-1])[_FEWEST - 1 :]
-        if gains.max() > best:
-            best, since = gains.max(), _FEWEST + int(gains.argmax())
-    return since
+    chances = np.exp(latest.log_chances(steady.foreseen[-_MOST:]))
+    errors = np.cumsum((latest.design * (1 - chances)[:, None])[::-1], axis=0)
+    if len(evidence) <= _MOST:
+        errors -= np.arange(1, len(errors) + 1)[:, None] * errors[-1] / len(errors)  # the prior's own pull
+    errors = errors[counts - 1]
+    spread = latest.design.T * (chances * (1 - chances)) @ latest.design + np.eye(errors.shape[1])
+    leans = np.vecdot(errors @ np.linalg.inv(spread / len(latest)), errors) / (
+        counts * (1 - counts / len(evidence))
+    )
+    return int(counts[leans.argmax()]) if leans.max() > _SUSPECT else None
 
 
 def _in_any_mood(evidence: Evidence, foreseen: Floats) -> float:

@@ -11,16 +11,16 @@ from reelrank.taste.terms import MIDDLING, NAMES, PANEL, TERMS, usual_under
 
 LABELS = {
     "ammv": "Much movement",
-    "dsr": "Quick changes of direction",
+    "dsr": "Quick turns",
     "ace": "A loud crowd",
     "apes": "High-pitched commentary",
     "hd": "Long rallies",
     "cd": "Long cheering",
-    "esd": "Long excitement in the commentary",
+    "esd": "Long excited talk",
     "strokes": "Many strokes",
     "swing_rate": "Fast swinging",
     "replays": "Replayed rallies",
-    "middling": "Rallies of middling length",
+    "middling": "Middling lengths",
 }
 _Z_90 = 1.645
 
@@ -47,7 +47,7 @@ class Liking:
 def likings_of(learner: BayesLearner) -> list[Liking]:
     """Each counts what comes through the submodels as well as the viewer's own leaning."""
     slopes = np.vstack([usual_under(learner.ranker).slopes, np.eye(TERMS)[MIDDLING]])
-    belief = learner.belief
+    belief = (learner if learner.prior is NEWCOMER else learner.by_marks_alone).belief
     means, usuals = slopes @ belief.mean[:TERMS], slopes @ NEWCOMER.belief.mean[:TERMS]
     margins = _Z_90 * np.sqrt((slopes @ belief.covariance[:TERMS, :TERMS] * slopes).sum(axis=1))
     table = np.column_stack([means, means - margins, means + margins, usuals]).tolist()

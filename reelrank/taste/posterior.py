@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.models.scale import sigmoid
 from reelrank.records import Floats
 from reelrank.taste.prior import Belief, Prior
 
@@ -86,7 +87,7 @@ def with_generosity(terms: Floats) -> Floats:
 
 def moments(belief: Belief, design: Floats) -> tuple[Floats, Floats]:
     """The mean and the variance of each row's log odds."""
-    return design @ belief.mean, np.einsum("ij,ij->i", design @ belief.covariance, design)
+    return design @ belief.mean, np.vecdot(design @ belief.covariance, design)
 
 
 def log_odds(mean: Floats, variance: Floats) -> Floats:
@@ -96,7 +97,3 @@ def log_odds(mean: Floats, variance: Floats) -> Floats:
 
 def _flattening(variance: Floats) -> Floats:
     return 1 / np.sqrt(1 + variance / _LOGISTIC_VARIANCE)
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2

@@ -3,8 +3,8 @@
 A viewer is a parameter per term and then a generosity, in log odds that a rally satisfies them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -40,57 +40,48 @@ class _Family:
     chances: Floats
     covariance: Floats
 
-    @cached_property
-    def _natural(self) -> tuple[Floats, Floats, Floats]:
-        precision = np.linalg.inv(self.covariance)
-        pulls = self.means @ precision
-        spent = (pulls * self.means).sum(axis=1) + np.linalg.slogdet(self.covariance)[1]
-        return precision, pulls, np.log(self.chances) - spent / 2
 
-    def given(self, precision: Floats, pull: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each archetype's mean and log weight under this Gaussian evidence, and their covariance."""
-        own_precision, own_pulls, log_weights = self._natural
-        covariance, pulls = np.linalg.inv(own_precision + precision), own_pulls + pull
-        means = pulls @ covariance
-        gained = np.einsum("ij,ij->i", means, pulls) + np.linalg.slogdet(covariance)[1]
-        return means, log_weights + gained / 2, covariance
-
-
-@dataclass(frozen=True, eq=False)
 class Prior:
-    families: tuple[_Family, ...]
-    """The aimless viewer's comes first."""
+    """The aimless viewer's family comes first."""
 
-    belief: Belief
-    """Before any mark."""
+    def __init__(self, families: Sequence[_Family], belief: Belief | None = None) -> None:
+        self.families = families
+        covariances, sizes = (
+            np.array([each.covariance for each in families]),
+            [len(each.means) for each in families],
+        )
+        self._precisions, self._starts = np.linalg.inv(covariances), np.cumsum([0, *sizes[:-1]])
+        self._family_of = np.repeat(np.arange(len(families)), sizes)
+        self._pulls = [each.means @ inverse for each, inverse in zip(families, self._precisions, strict=True)]
+        spent = (np.vstack(self._pulls) * np.vstack([each.means for each in families])).sum(axis=1)
+        spent += np.linalg.slogdet(covariances)[1][self._family_of]
+        self._log_weights = np.log(np.concatenate([each.chances for each in families])) - spent / 2
+        self.belief = belief or self.given(np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1))
+        """Before any mark."""
 
     def given(self, precision: Floats, pull: Floats) -> Belief:
         """The exact mean and covariance under the evidence exp(pull . x - x . precision . x / 2)."""
-        return _given(self.families, precision, pull)
+        covariances, pulls = (
+            np.linalg.inv(self._precisions + precision),
+            [each + pull for each in self._pulls],
+        )
+        means = np.concatenate(
+            [each @ covariance for each, covariance in zip(pulls, covariances, strict=True)]
+        )
+        gained = np.vecdot(means, np.concatenate(pulls)) + np.linalg.slogdet(covariances)[1][self._family_of]
+        log_weights = self._log_weights + gained / 2
+        weights = np.exp(np.maximum(log_weights - log_weights.max(), -60))  # denormal numbers are slow
+        weights /= weights.sum()
+        shares, mean = np.add.reduceat(weights, self._starts), weights @ means
+        means -= mean
+        return Belief(mean, means.T * weights @ means + covariances.T @ shares, float(shares[0]))
 
 
 def around(belief: Belief) -> Prior:
     """For a viewer who has said what they want. They may yet turn out to be like any other."""
-    stated = _Family(
-        belief.mean[None],
-        np.array([_STILL_AS_SET / (1 - _STILL_AS_SET)]),
-        belief.covariance + _room(0.2, 0.5, 1),
-    )
-    return Prior((*NEWCOMER.families, stated), belief)
-
-
-def _given(families: tuple[_Family, ...], precision: Floats, pull: Floats) -> Belief:
-    each_means, each_logs, covariances = zip(
-        *(family.given(precision, pull) for family in families), strict=True
-    )
-    means, log_weights = np.concatenate(each_means), np.concatenate(each_logs)
-    weights = np.exp(np.maximum(log_weights - log_weights.max(), -60))  # denormal numbers are slow
-    weights /= weights.sum()
-    shares = np.add.reduceat(weights, np.cumsum([0, *map(len, each_logs[:-1])]))
-    mean = weights @ means
-    apart = means - mean
-    within = sum(share * covariance for share, covariance in zip(shares, covariances, strict=True))
-    return Belief(mean, apart.T * weights @ apart + within, float(shares[0]))
+    odds = np.array([_STILL_AS_SET / (1 - _STILL_AS_SET)])
+    stated = _Family(belief.mean[None], odds, belief.covariance + _room(0.2, 0.5, 1))
+    return Prior([*NEWCOMER.families, stated], belief)
 
 
 def _room(leaning: float, trust: float, generosity: float) -> Floats:
@@ -125,9 +116,10 @@ def _focused() -> _Family:
     return _Family(np.array(means), chances, _room(0.4, 0.5, 2.5))
 
 
-_FAMILIES = (
-    _Family(np.zeros((1, TERMS + 1)), np.array([_AIMLESS]), _room(0.1, 0.1, 1)),
-    _focused(),
-    _Family(np.r_[1.2 * PANEL, -2][None], np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
+NEWCOMER = Prior(
+    [
+        _Family(np.zeros((1, TERMS + 1)), np.array([_AIMLESS]), _room(0.1, 0.1, 1)),
+        _focused(),
+        _Family(np.r_[1.2 * PANEL, -2][None], np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
+    ]
 )
-NEWCOMER = Prior(_FAMILIES, _given(_FAMILIES, np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1)))

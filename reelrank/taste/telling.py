@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.models.scale import sigmoid
 from reelrank.records import Floats
-from reelrank.taste.posterior import log_odds, moments, sigmoid, with_generosity
+from reelrank.taste.posterior import log_odds, moments, with_generosity
 from reelrank.taste.prior import Belief
 
 _CANDIDATES = 2000
