@@ -18,6 +18,7 @@ _LAYOUT = {"template": {}, "dragmode": False, "showlegend": False, "margin": {"l
 _AXIS = {"automargin": True, "fixedrange": True, "zeroline": False, "ticklabelstandoff": 5}
 _SHARES = {**_AXIS, "tickformat": ".0%", "rangemode": "tozero"}
 _ROUNDS = {**_AXIS, "title": {"text": "Round", "font_size": 13}, "showgrid": False}
+_DASHES = ("solid", "9px,5px", "3px,3px")
 _TICKS = 6
 _FEW_ROUNDS = 8  # that a phone has room to label
 _VERDICT_COLOURS = {
@@ -100,19 +101,13 @@ def _path_chart(after_rounds: tuple[tuple[float, ...], ...], now: tuple[float, .
     step = _step(count)
     ticks = sorted({*names, *range(step, count + 1 - (step // 2 if len(names) > 1 else 0), step)})
     lines = [
-        # Each is thinner than the one beneath, so that lines that coincide both show.
-        _line(
-            range(len(path)),
-            weights,
-            name=name.title(),
-            meta=name,
-            line_width=width,
-            marker_size=2 * width + 2,
-        )
-        for name, weights, width in zip(SUBSPACES, zip(*path, strict=True), (5, 3, 1.5), strict=True)
+        # With gaps, so that lines that coincide all show.
+        _line(range(len(path)), weights, name=name.title(), meta=name, line={"dash": dash, "width": 2.5})
+        for name, weights, dash in zip(SUBSPACES, zip(*path, strict=True), _DASHES, strict=True)
     ]
     aliases = {str(at): name for at, name in names.items()}
-    rounds = {**_ROUNDS, "tickvals": ticks, "labelalias": aliases}
+    last = len(path) - 1
+    rounds = {**_ROUNDS, "tickvals": ticks, "labelalias": aliases, "range": [-0.06 * last, 1.06 * last]}
     return _figure(lines, hovermode="x unified", xaxis=rounds, yaxis=_SHARES)
 
 

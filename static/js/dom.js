@@ -36,7 +36,11 @@ export const onMedia = (type, handler) => document.addEventListener(type, (e) =>
 
 export function toast(text, kind = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
-  return byId("toasts").appendChild(note);
+  // Shown anew, it lies above any sheet that is open.
+  const toasts = byId("toasts");
+  toasts.togglePopover(false);
+  toasts.togglePopover(true);
+  return toasts.appendChild(note);
 }
 
 export function timecode(seconds) {

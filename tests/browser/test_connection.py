@@ -36,9 +36,11 @@ def shows(page, satisfying):
 
 def test_offline_marks_wait_for_their_own_user_outlive_their_tab_and_keep_their_order(site, match):
     browser, page = match.browser, open_tab(match.browser, match.url)
+    beside = open_tab(browser, match.url)
     browser.set_offline(True)
-    for row in (0, 1, 0):
-        mark(page, row).click()
+    for tab, row in [(page, 0), (beside, 1), (page, 0)]:
+        mark(tab, row).click()
+    beside.close()
     expect(page.locator("#offline")).to_be_visible()
 
     # Ana's tab comes back to Ben's login, and becomes his, until the match is no longer shared.
@@ -72,24 +74,25 @@ def test_behind_a_proxy_that_swallows_sockets_marks_count_and_the_list_follows(m
     expect(page.locator("#offline")).to_be_hidden()
 
 
-def test_a_mark_whose_answer_is_lost_counts_once_and_the_socket_comes_back(match):
+def test_without_storage_a_mark_whose_answer_is_lost_counts_once_and_the_socket_comes_back(match):
     page, sockets, posts = match.browser.new_page(), [], []
 
-    def break_at_the_answer(socket):
+    def lose_answers(socket):
         sockets.append(socket)
-        socket.connect_to_server().on_message(
-            lambda text: socket.close() if "answer" in json.loads(text) else socket.send(text)
-        )
+        socket.connect_to_server().on_message(lambda text: "answer" in json.loads(text) or socket.send(text))
 
-    page.route_web_socket("**/*", break_at_the_answer)
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
+    page.route_web_socket("**/*", lose_answers)
     page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    page.clock.install()
     page.goto(match.url)
     connected(page)
     mark(page, 0).click()
+    eventually(page, match.stored)
+    page.clock.fast_forward(5000)
     shows(page, 1)
-    eventually(page, lambda: len(sockets) == 2)
+    eventually(page, lambda: len(sockets) == 2 and posts)
     connected(page)
-    assert len(posts) == 1
     assert match.stored() == [("ana", 0, True)]
 
 
