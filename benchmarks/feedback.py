@@ -1,22 +1,147 @@
 """How fast a taste is learned, and whether it carries to a match that the viewer has not marked."""
 
-import numpy as np
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
-from benchmarks.report import Row, finish, options
-from benchmarks.viewers import CALIBRATION, Viewer, panel_ranker
-from reelrank import Taste
+import numpy as np
+from tqdm import tqdm
+
+from benchmarks import trials
+from benchmarks.live import mark_rows
+from benchmarks.owners import DOMAINS, owners_in
+from benchmarks.report import Row, data_folder, finish, options
+from benchmarks.trials import crowd, learning, three_kinds
+from benchmarks.viewers import CALIBRATION, Viewer
+from reelrank import Ranker
+from reelrank.records import Floats
+
+_MANY, _SOME = 840, 168  # viewers of a kind: multiples of the 42 pairs of features
+_ROUNDS, _LONG_RUN = 4, 8
+_HEADS = ("none", "alg1:2", "alg1:4", "bayes:1", "bayes:2", "bayes:4", "oracle")
+_OTHER_KINDS = ("middling lengths", "some of every feature", "the panel's opposite")
+_EXTRA_KINDS = ("many strokes", "fast swinging", "replayed rallies")
+
+
+def _columns(cells: Iterable[float | str]) -> str:
+    return "".join(f"{cell:<8}" if isinstance(cell, str) else f"{cell:<8.3f}" for cell in cells).rstrip()
+
+
+def _figures(viewers: Sequence[Viewer], run: Callable[..., Floats] = learning) -> Floats:
+    """As in `_HEADS`: a method, and after how many rounds."""
+    subspace, bayes = (run(viewers, method, _ROUNDS) for method in ("subspace", "bayes"))
+    return np.r_[subspace[[0, 2, 4]], bayes[[1, 2, 4]], trials.ceiling(viewers)]
+
+
+def _calibrated_kinds(seed: int) -> Iterator[Row]:
+    figures = {kind: _figures(crowd(kind, _MANY, seed)) for kind in CALIBRATION}
+    for kind, expected in CALIBRATION.items():
+        measured = figures[kind][[_HEADS.index("none"), _HEADS.index("alg1:4")]]
+        met = bool(np.abs(measured - expected).max() <= 0.03)
+        yield Row(f"Calibration, none and alg1:4: {kind}", _columns(measured), f"{expected} ± 0.03", met)
+    yield Row("Precision at 20 on an unseen match (method:rounds)", _columns(_HEADS))
+    two = _HEADS.index("bayes:2")
+    for kind, each in figures.items():
+        yield Row(f"  {kind}", _columns(each), "bayes:2 ≥ 0.92", each[two] >= 0.92)
+    mean = np.mean([*figures.values()], axis=0)
+    yield Row("  mean of the three", _columns(mean), "bayes:2 ≥ 0.95", mean[two] >= 0.95)
+    for kind, both_ways in figures.items():
+        each = _figures(crowd(kind, _MANY, seed, marks_dislikes=False))
+        met = each[two] >= both_ways[two] - 0.03
+        yield Row(f"  {kind}; marks only likes", _columns(each), "bayes:2 within 0.03", met)
+
+
+def _other_kinds(seed: int) -> Iterator[Row]:
+    agreeing = crowd("agrees with the panel", _SOME, seed)
+    yield Row("  agrees with the panel", _columns(_figures(agreeing)))
+    yield Row(
+        "  clicks at random", _columns(_figures(crowd("agrees with the panel", _SOME, seed, slips=0.5)))
+    )
+    for kind in (*_OTHER_KINDS, *_EXTRA_KINDS):
+        yield Row(f"  {kind}", _columns(_figures(crowd(kind, _SOME, seed))))
+    few = _SOME // 2
+    for before in (4, 12):
+        viewers = three_kinds(few, seed)
+        changed = _figures(viewers, partial(trials.relearning, before=before))
+        anew = [viewer.changed() for viewer in viewers]
+        changed[[0, -1]] = learning(anew, "subspace", 0)[0], trials.ceiling(anew)
+        yield Row(f"  the three, changing their mind after {before} rounds", _columns(changed))
+    untrained = _figures(three_kinds(few, seed), partial(learning, ranker=Ranker()))
+    yield Row("  the three, with an untrained ranker", _columns(untrained))
+    for noise in (0.5, 1.0):
+        yield Row(f"  the three, with noise {noise}", _columns(_figures(three_kinds(few, seed, noise=noise))))
+    for name, traits in (("marks both ways", {}), ("marks only likes", {"marks_dislikes": False})):
+        path = learning(crowd("agrees with the panel", _SOME, seed, **traits), "bayes", _LONG_RUN)
+        loss = path[0] - path.min()
+        measure = f"Agrees with the panel, {name}: worst loss in {_LONG_RUN} rounds"
+        yield Row(measure, f"{loss:.3f}", "< 0.02", loss < 0.02)
+
+
+def _extras(seed: int) -> Iterator[Row]:
+    yield Row("bayes:2, with the extras and without", _columns(("with", "without")))
+    for kind in (*_EXTRA_KINDS, "one feature"):
+        both = (
+            learning(crowd(kind, _SOME, seed, with_extras=given), "bayes", 2)[2] for given in (True, False)
+        )
+        yield Row(f"  {kind}", _columns(both))
+
+
+def _interval(values: Floats) -> str:
+    return "{:+.3f} ({:+.3f} to {:+.3f})".format(*trials.with_interval(values))
+
+
+def _taste_test(seed: int) -> Iterator[Row]:
+    viewers = three_kinds(_SOME, seed)
+    yield Row("The three, before a one-minute taste test", f"{learning(viewers, 'bayes', 0)[0]:.3f}")
+    (name, best), *others = ((each, trials.after_a_taste_test(viewers, each)) for each in trials.CHOICES)
+    yield Row(f"  after {name}", f"{best.mean():.3f}")
+    for name, other in others:
+        figure = f"{other.mean():.3f}, the most telling {_interval(best - other)}"
+        yield Row(f"  after {name}", figure, "interval above 0", trials.with_interval(best - other)[1] > 0)
+
+
+def _uncertainty(seed: int) -> Iterator[Row]:
+    yield Row(
+        "90% intervals that hold the truth; right verdicts",
+        _columns(("held:1", "right:1", "held:4", "right:4")),
+    )
+    groups = {
+        "the three": three_kinds(_SOME // 2, seed),
+        "the three, with noise 1.0": three_kinds(_SOME // 2, seed, noise=1.0),
+        "some of every feature": crowd("some of every feature", _SOME, seed),
+    }
+    for name, viewers in groups.items():
+        yield Row(
+            f"  {name}", _columns(each for rounds in (1, _ROUNDS) for each in trials.honesty(viewers, rounds))
+        )
+
+
+def _owners(folder: Path | None, tuning: bool) -> Iterator[Row]:
+    if folder is None:
+        yield Row("Real owners", "not measured: needs DATA=folder")
+        return
+    methods = {"no feedback": None, "Algorithm 1": "subspace", "bayes": "bayes"}
+    table = np.array([[*map(owner.accuracy, methods.values())] for owner in owners_in(folder, tuning=tuning)])
+    none, *learned = table[np.isfinite(table[:, 0])].T
+    yield Row(f"Real owners, {len(none)} videos: pairwise accuracy with no feedback", f"{none.mean():.3f}")
+    for name, each in zip([*methods][1:], learned, strict=True):
+        yield Row(f"  {name}", f"{each.mean():.3f}, a gain of {_interval(each - none)}")
 
 
 def main() -> None:
-    seed, rows = options(__doc__).parse_args().seed, []
-    for kind, expected in CALIBRATION.items():
-        runs = [[*Viewer(kind, n, seed).precisions(Taste(panel_ranker(), "subspace"), 4)] for n in range(840)]
-        measured = np.mean(runs, axis=0)[[0, 4]]
-        for name, figure, wanted in zip(("no feedback", "Algorithm 1"), measured, expected, strict=True):
-            rows.append(
-                Row(f"{kind}: {name}", f"{figure:.3f}", f"{wanted} ± 0.03", abs(figure - wanted) <= 0.03)
-            )
-    finish(rows)
+    parser = options(__doc__)
+    parser.add_argument("--tuning", action="store_true", help="use the owners of the training videos only")
+    args, folder = parser.parse_args(), None
+    if args.data:
+        folder = data_folder(args) / "youtube_highlights"
+        if missing := [name for name in DOMAINS if not (folder / f"{name}.npz").is_file()]:
+            raise SystemExit(f"{folder} lacks {missing[0]}.npz; docs/benchmarks.md gives the layout.")
+    parts = [
+        part(args.seed) for part in (_calibrated_kinds, _other_kinds, _extras, _taste_test, _uncertainty)
+    ]
+    parts.append(_owners(folder, args.tuning))
+    rows = [row for part in tqdm(parts, disable=None, leave=False) for row in part]
+    finish([*rows, *mark_rows(args.seed)])
 
 
 if __name__ == "__main__":

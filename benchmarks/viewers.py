@@ -85,6 +85,7 @@ LEANINGS: dict[str, Leaning] = {
     "one feature": lambda played, n: played.latent[:, n % len(FEATURES)],
     "likes one feature, dislikes another": _opposed,
     "agrees with the panel": lambda played, _: played.panel,
+    "the panel's opposite": lambda played, _: -played.panel,
     "middling lengths": lambda played, _: -np.abs(played.latent[:, _LENGTH]),
     "some of every feature": lambda played, n: played.latent @ np.random.default_rng(n).normal(size=7),
     "many strokes": _extra("strokes"),
@@ -122,7 +123,7 @@ class Viewer:
         """Before noise, and so the best ranking that the features allow."""
         played = self.match(turn)
         own = _unit(LEANINGS[self.kind](played, self.number + self.mind))
-        return own if self.kind == "agrees with the panel" else own + PANEL_SHARE * played.panel
+        return own if "panel" in self.kind else own + PANEL_SHARE * played.panel
 
     def enjoys(self, turn: int) -> NDArray[np.bool_]:
         felt = self.liking(turn) + self.noise * self._luck(turn, 0).normal(size=RALLIES)

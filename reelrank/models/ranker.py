@@ -45,7 +45,7 @@ class Assessment:
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         """Which subspaces the video has."""
-        return np.isfinite(self.subspaces).all(axis=0)
+        return np.asarray(np.isfinite(self.subspaces).all(axis=0))
 
     def shares(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weights, rescaled over the subspaces that the video has."""
