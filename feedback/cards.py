@@ -6,6 +6,7 @@ from uuid import UUID
 
 import numpy as np
 
+from feedback.forms import MOST_LISTED
 from feedback.lists import Listing
 from feedback.sessions import LIBRARY, rally_url
 from library.models import Video
@@ -25,6 +26,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
         "settings": session.settings,
         "entries_url": session.place.entries_url,
         "marks_learned": bool(history.rounds or (history.marks and session.settings.at_once)),
+        "listable": listing.total > 0,
         "passing": len(listing.passing),
         "round_number": len(session.rounds) + 1,
         "last_round": session.rounds[-1] if session.rounds else None,
@@ -36,6 +38,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
             "round": f"{listing.profile.pk} {session.number} {len(session.rounds)}",
             "sight": str(listing.sight),
             "cards": cards,
+            "marks": _marks_of_seen(listing),
             "dividers": _dividers(listing),
         },
     }
@@ -48,7 +51,8 @@ def shown_scores(scores: Floats) -> list[float]:
 
 def _cards(listing: Listing) -> list[dict[str, Any]]:
     groups = dict.fromkeys(listing.passing, "passing") | dict.fromkeys(listing.next_best, "next_best")
-    groups |= dict.fromkeys(listing.seen[: listing.session.settings.m], "seen")
+    if listing.session.place == LIBRARY:
+        groups |= dict.fromkeys(listing.seen[: listing.session.settings.m], "seen")
     indices, history = list(groups), listing.history
     located = list(map(listing.rallies.locate, indices))
     rallies = [video.rally(own) for video, own in located]
@@ -73,11 +77,25 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
         }
         if titles is not None:
             # Such a page has no video of its own, so each card brings all that the player needs.
-            card |= rallies[at] | {"key": f"{video.analysis.id}-{row}", "video": video_id}
+            card |= rallies[at] | {"key": _key(video, row), "video": video_id}
             card |= {"title": titles.get(video_id, ""), "stream": video.analysis.stream_url}
             card |= {"url": rally_url(video_id, row), "played": history.watched.get((video_id, row), False)}
         cards.append(card)
     return cards
+
+
+def _key(video: Scored, row: int) -> str:
+    return f"{video.analysis.id}-{row}"
+
+
+def _marks_of_seen(listing: Listing) -> dict[str, bool | None]:
+    """An open page keeps these cards where they were met, which may be more than a list's worth."""
+    marks = {}
+    for video, own in map(listing.rallies.locate, listing.seen[:MOST_LISTED]):
+        row = int(video.kept[own])
+        mark = listing.history.marks.get((video.analysis.video_id, row))
+        marks[_key(video, row)] = mark.satisfying if mark else None
+    return marks
 
 
 def _dividers(listing: Listing) -> dict[str, str]:

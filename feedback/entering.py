@@ -8,7 +8,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from accounts.answers import accepted, over_socket, refusal
@@ -44,7 +43,7 @@ def appends(kind: str, form_class: type[EnteredForm]) -> Callable[[Callable[...,
             try:
                 # The page names its profile, since an entry made offline may arrive after a switch.
                 named = _PROFILE.clean(request.POST.get("profile"))
-                profile = get_object_or_404(user.profiles, pk=named) if named else log.active_profile(user)
+                profile = log.named_profile(user, named) if named else log.active_profile(user)
                 row = columns(profile, **place, **form.cleaned_data)
                 log.append(profile, client_id, kind, scope=route.get("scope", ""), **row)
             except ValidationError as error:

@@ -93,7 +93,8 @@ class History:
         seen, marked, last_mark = session.seen, session.marked, session.last_mark
         if (row := video.row_at(line.start_s, line.end_s)) is not None:
             rally, played = (line.video_id, row), line.kind == Entry.Kind.PLAY
-            seen = {**seen, rally: played or seen.get(rally, False)}
+            seen = dict(seen)
+            seen[rally] = seen.pop(rally, False) or played
             self.watched[rally] = played or self.watched.get(rally, False)
             if not played:
                 satisfying, marked, last_mark = line.value["satisfying"], marked | {rally}, line.client_id

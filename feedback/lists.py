@@ -1,6 +1,6 @@
 """The list that a session shows now: on one match, across the library, or in the taste test."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -36,15 +36,15 @@ class Listing:
     """Those that this round may list."""
 
     passing: list[int]
-    next_best: list[int] = field(default_factory=list)
-    seen: list[int] = field(default_factory=list)
-    """Across the library, those that this round's plays and marks took off the list, latest first."""
+    next_best: list[int]
+    seen: list[int]
+    """Across the library, those that were played or marked in this round, latest first."""
 
-    total: int = 0
-    """Across the library, how many rallies the viewer may see, watched or not."""
+    total: int
+    """How many rallies the viewer may see, watched or not."""
 
-    sight: int = 0
-    """Changes whenever the viewer gains or loses one of those."""
+    sight: int
+    """Changes when a card that a page holds on to may have become void."""
 
     def of_round(self) -> tuple[list[int], list[int]]:
         """The list that RA is measured on, and the rest of what the round showed."""
@@ -67,30 +67,42 @@ def listing(profile: Profile, place: Place) -> Listing:
     library = snapshot(live_model())
     history = history_in(profile, library)
     session = history.session(place)
-    if not place.video_id:
-        rallies = library.stack
-    elif video := library.video(place.video_id):
-        rallies = Stack([video], video.assessment)
-    else:
-        raise Http404
-    scores, settings = history.taste.score(rallies.assessment), session.settings
-    common = profile, library.model, history, session, rallies, scores
     if place.video_id:
-        return Listing(*common, np.ones(len(scores), bool), *shortlist(scores, settings.m, settings.conf))
+        if not (video := library.video(place.video_id)):
+            raise Http404
+        rallies, sight = Stack([video], video.assessment), hash(video.analysis.id)
+        among = np.ones(len(video.kept), bool)
+    else:
+        video_ids = playable_video_ids(profile.user)
+        rallies, sight = library.stack, hash(frozenset(map(library.revisions.get, video_ids)) - {None})
+        among = rallies.within(video_ids)
+    total, unwatched, seen = int(among.sum()), among, []
+    if not place.video_id:
+        unwatched, among, seen = _less_watched(among, rallies, history, session)
 
-    video_ids = playable_video_ids(profile.user)
-    unwatched = rallies.within(video_ids)
-    total, sight = int(unwatched.sum()), hash(frozenset(map(library.revisions.get, video_ids)) - {None})
+    scores = history.taste.score(rallies.assessment)
+    if place == TEST:
+        # Chosen by the taste from before the first answer, so that the test stays as it is until its end.
+        taste = history.before_test or history.taste
+        lists: tuple[list[int], list[int]] = (
+            taste.most_telling(rallies.assessment, rallies.lengths_s, TEST_S, among),
+            [],
+        )
+    else:
+        lists = shortlist(scores, session.settings.m, session.settings.conf, unwatched)
+    return Listing(
+        profile, library.model, history, session, rallies, scores, among, *lists, seen, total, sight
+    )
+
+
+def _less_watched(
+    visible: Mask, rallies: Stack, history: History, session: Session
+) -> tuple[Mask, Mask, list[int]]:
+    """The unwatched; those and the ones seen in this round; and the latter alone, latest first."""
     seen = rallies.indices(rally for rally in reversed(list(session.seen)) if rally in history.watched)
-    seen = [index for index in seen if unwatched[index]]
+    seen = [index for index in seen if visible[index]]
+    unwatched = visible.copy()
     unwatched[rallies.indices(history.watched)] = False
     among = unwatched.copy()
     among[seen] = True
-    if place == LIBRARY:
-        return Listing(
-            *common, among, *shortlist(scores, settings.m, settings.conf, unwatched), seen, total, sight
-        )
-    # Chosen by the taste from before the first answer, so that the test stays as it is until its end.
-    taste = history.before_test or history.taste
-    chosen = taste.most_telling(rallies.assessment, rallies.lengths_s, TEST_S, among)
-    return Listing(*common, among, chosen, total=total, sight=sight)
+    return unwatched, among, seen

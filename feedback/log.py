@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.http import Http404
 
 from accounts import push
 from accounts.models import User
 from feedback.models import Entry, Profile
+
+_AFTER = "SELECT * FROM feedback_entry WHERE profile_id = %s AND id > %s ORDER BY id"
 
 
 class Line(NamedTuple):
@@ -28,11 +32,23 @@ class Line(NamedTuple):
 
 def active_profile(user: User) -> Profile:
     """The profile in use. A user's first is made when it is first needed."""
-    profiles = user.profiles.filter(removed=None).order_by("-chosen")
-    if profile := profiles.first():
+    if profile := _chosen_last(user):
         return profile
     with transaction.atomic():
-        return profiles.first() or user.profiles.create()
+        return _chosen_last(user) or user.profiles.create()
+
+
+def _chosen_last(user: User) -> Profile | None:
+    kept = [each for each in Profile.of(user) if not each.removed]
+    return max(kept, key=lambda each: each.chosen, default=None)
+
+
+def named_profile(user: User, profile_id: UUID) -> Profile:
+    """Someone else's is as absent as one that does not exist."""
+    for profile in Profile.of(user):
+        if profile.pk == profile_id:
+            return profile
+    raise Http404
 
 
 def append(profile: Profile, client_id: UUID, kind: str, **columns: Any) -> None:
@@ -47,8 +63,9 @@ def has(user: User, client_id: UUID) -> bool:
 
 
 def lines_after(profile_id: UUID, entry_id: int) -> list[Line]:
-    entries = Entry.objects.filter(profile=profile_id, id__gt=entry_id)
-    return list(map(Line._make, entries.values_list(*Line._fields)))
+    """In plain SQL, since this is read at every mark."""
+    entries = Entry.objects.raw(_AFTER, [profile_id.hex, entry_id])
+    return list(map(Line._make, map(attrgetter(*Line._fields), entries.iterator())))
 
 
 def standing(lines: Sequence[Line]) -> list[Line]:

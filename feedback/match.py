@@ -27,4 +27,4 @@ def match_state(user: User, video_id: UUID) -> dict[str, Any]:
             row: mark.satisfying for row in video.kept.tolist() if (mark := marks.get((video_id, row)))
         },
     }
-    return state | {"listable": len(scores) > 0}
+    return state

@@ -1,4 +1,5 @@
 import uuid
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -7,6 +8,7 @@ from accounts.models import User
 from library.models import Entered, Video
 
 FIRST_PROFILE = "My taste"
+_OF_USER = "SELECT * FROM feedback_profile WHERE user_id = %s ORDER BY created"
 
 
 class Profile(models.Model):
@@ -24,6 +26,19 @@ class Profile(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def of(cls, user: User) -> list[Self]:
+        """Oldest first, the removed too. In plain SQL, since this is read at every mark."""
+        profiles = list(cls.objects.raw(_OF_USER, [user.pk]))
+        for profile in profiles:
+            profile.user = user
+        return profiles
+
+    @property
+    def siblings(self) -> list[Self]:
+        """All of its user's profiles, itself too."""
+        return self.of(self.user)
 
 
 class Entry(Entered):

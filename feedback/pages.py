@@ -72,7 +72,7 @@ class HomePage(_AcrossTheLibrary):
         "no_rallies": "feedback/parts/all_watched.html",
         **_LIST,
     }
-    personal = ("intro", "no_rallies", *_LIST)
+    personal = ("no_rallies", *_LIST)
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
@@ -82,7 +82,6 @@ class HomePage(_AcrossTheLibrary):
     def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         ranked = listing(active_profile(user), LIBRARY)
         return list_state(ranked) | {
-            "listable": ranked.total > 0,
             "unwatched": bool(ranked.passing or ranked.next_best),
             "newcomer": not ranked.history.marks,
         }

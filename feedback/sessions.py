@@ -103,7 +103,7 @@ class Session(NamedTuple):
     # Of the round that is open:
     entries: tuple[UUID, ...] = ()
     seen: Mapping[Rally, bool] = MappingProxyType({})
-    """The rallies played or marked, oldest first, and whether each was played."""
+    """The rallies played or marked, the latest last, and whether each was played."""
 
     marked: frozenset[Rally] = frozenset()
     last_mark: UUID | None = None

@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from uuid import UUID
 
 import numpy as np
-from django.db.models import CharField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from library.models import Analysis
+from library.prepared import prepared
 from ranking.live_model import LiveModel
 from ranking.scored import Scored, load_scored
 from reelrank.models.catalogue import Catalogue
@@ -65,7 +65,7 @@ class Stack:
 class Snapshot:
     """Videos are loaded when first asked for, so that one match's page costs the same in any library."""
 
-    def __init__(self, model: LiveModel, state: list[str], earlier: "Snapshot | None") -> None:
+    def __init__(self, model: LiveModel, state: tuple[Any, ...], earlier: "Snapshot | None") -> None:
         self.model, self.state = model, state
         self.revisions = dict(Analysis.objects.order_by("video__created").values_list("video", "revision"))
         known = dict(earlier._videos) if earlier and earlier.model is model else {}
@@ -99,12 +99,15 @@ class Snapshot:
 _latest: Snapshot | None = None
 
 
+@prepared
+def _revisions() -> QuerySet[Analysis, Any]:
+    return Analysis.objects.order_by("revision").values_list("revision")
+
+
 def snapshot(model: LiveModel) -> Snapshot:
     """The same object for as long as no analysis is added, edited, replaced or removed."""
     global _latest
-    # As text, since this is read at every click and parsing the ids would take most of the time.
-    state = list(Analysis.objects.order_by("revision").values_list(Cast("revision", CharField()), flat=True))
-    latest = _latest
+    state, latest = _revisions(), _latest
     if latest is None or latest.model is not model or latest.state != state:
         latest = _latest = Snapshot(model, state, latest)
     return latest

@@ -13,6 +13,7 @@ import click
 import uvicorn
 from django.conf import settings
 from filelock import FileLock, Timeout
+from threadpoolctl import threadpool_limits
 
 from accounts.invitations import invite_first_admin
 from library.jobs.processes import run_as_child
@@ -39,6 +40,8 @@ def serve(*, with_worker: bool) -> None:
         config.load()
         # A page is drawn in one thread and sent in another. These keep either from pausing the other long.
         sys.setswitchinterval(0.001)
+        # A ranking's products are small, and idle BLAS threads would spin on the cores that others need.
+        threadpool_limits(1)
         gc.freeze()
         _announce(listener.getsockname()[1])
         uvicorn.Server(config).run([listener])

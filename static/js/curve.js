@@ -32,7 +32,7 @@ function curve(rallies, edges) {
 const bars = (spans) => spans.map(([start, end]) => `M${start.toFixed(1)} 0h${Math.max(end - start, 1.5).toFixed(1)}V${HEIGHT}H${start.toFixed(1)}z`).join("");
 
 export function drawTimeline() {
-  const { scores = [], marks = {}, cards } = list.standing;
+  const { scores = [], marks, cards } = list.standing;
   const kept = [...player.segments.keys()].filter((row) => scores[row]);
   const spans = (rows) => rows.filter((row) => player.segments[row]).map((row) => scaled(player.segments[row].span));
   const leftOut = stretches().map(({ span }) => scaled(span));

@@ -23,8 +23,10 @@ const FORMATS = {
 let shownRow = null;
 
 export function showDetails() {
-  if (shownRow === player.row) return fill();
-  shownRow = player.row;
+  // A picture that only waits on the screen needs no panel.
+  const row = player.segments[player.row]?.stream && !player.started ? null : player.row;
+  if (shownRow === row) return fill();
+  shownRow = row;
   // On a phone the panel opens or grows above the list, which must not jump under the finger.
   const top = () => byId("cards")?.getBoundingClientRect().top ?? 0;
   const before = top();
@@ -42,7 +44,7 @@ function standingOf(row, { span, title }) {
 
 function fill() {
   const panel = byId("now");
-  const rally = player.segments[player.row];
+  const rally = player.segments[shownRow];
   if (!rally) {
     panel.hidden = true;
     return write(byId("now-title"), "");

@@ -1,6 +1,7 @@
 // The ranked list, drawn from the page's `standing`. Fires "listed" after each drawing, with whether it is `whole` yet.
 //
-// On a match, `standing` has every rally's score, place and mark by row. Across the library it has only the cards.
+// On a match, `standing` has every rally's score, place and mark by row. Across the library it has the cards,
+// and the marks of this round.
 
 import { arrange, inSight, laidOut } from "./arrange.js";
 import { Card, Divider } from "./card.js";
@@ -8,7 +9,7 @@ import { byId, readJson } from "./dom.js";
 import { holds } from "./holding.js";
 import { player } from "./player.js";
 
-const NOTHING = { cards: [], dividers: {} };
+const NOTHING = { cards: [], marks: {}, dividers: {} };
 
 const cards = new Map();
 const dividers = {};
@@ -25,7 +26,7 @@ export const list = {
   rally: (key) => cards.get(key)?.rally,
 
   mark(key) {
-    return (this.standing.marks ? this.standing.marks[key] : this.rally(key)?.mark) ?? null;
+    return this.standing.marks[key] ?? null;
   },
 
   /** Undefined for a rally that is not ranked. */
@@ -38,12 +39,12 @@ export const list = {
 function ranked() {
   const items = [];
   let lastGroup;
+  for (const key of passed) if (!(key in list.standing.marks)) passed.delete(key);
   for (const rally of list.standing.cards) {
     const { key, group } = rally;
     if (!cards.has(key)) cards.set(key, new Card(key));
     const card = cards.get(key);
-    if (group !== "seen") passed.delete(key);
-    else if (card.rally && card.rally.group !== group) passed.add(key);
+    if (group === "seen" && card.rally && card.rally.group !== group) passed.add(key);
     card.rally = rally;
     if (passed.has(key)) continue;
     const words = group !== lastGroup && list.standing.dividers[group];

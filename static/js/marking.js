@@ -23,11 +23,15 @@ function toggle(row, satisfying) {
   if (list.score(row) === undefined) return;
   const value = marks.get(row) === satisfying ? null : satisfying;
   marks.enter(row, value, `${entries}marks/`, { ...player.span(row), satisfying: value ?? "" });
+  // Without a connection no new footer comes, and these can wait in the outbox like the mark.
+  for (const button of byId("round").querySelectorAll("button")) button.disabled = false;
   document.dispatchEvent(new CustomEvent("marked", { detail: { row, value } }));
 }
 
 async function undo() {
-  if (await send(`${entries}undo/`)) marks.forget(), toast("Undone.");
+  if (!byId("round") || !(await send(`${entries}undo/`))) return;
+  marks.forget();
+  toast("Undone.");
 }
 
 /** Where the current rally stood in the list, so that N goes on from there once it has left. */

@@ -50,7 +50,7 @@ export const player = {
   /** Show a rally's picture, and fetch none of its video until it is played. */
   preview(row) {
     const { stream, picture, playback } = this.segments[row];
-    Object.assign(this.video, { preload: "none", poster: picture, src: `${stream}#t=${playback[0]}` });
+    Object.assign(this.video, { preload: "none", poster: picture, src: stream, currentTime: playback[0] });
     bounds = () => this.segments[row].playback;
     select(row);
   },
@@ -101,7 +101,7 @@ function cue(row, span) {
   player.started = true;
   const { video } = player;
   const { stream, picture } = player.segments[row] ?? {};
-  if (stream && video.getAttribute("src")?.split("#")[0] !== stream) Object.assign(video, { poster: picture, src: stream });
+  if (stream && video.getAttribute("src") !== stream) Object.assign(video, { poster: picture, src: stream });
   select(row);
   if (video) video.currentTime = span()[0];
 }

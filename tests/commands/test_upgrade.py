@@ -91,7 +91,7 @@ def test_an_earlier_library_keeps_its_ranking_marks_scores_and_model(tmp_path):
     bens = standing(seen["ben"])
     bens["listed"] = [card["key"] for card in bens["cards"]]
     assert {name: bens[name] for name in BENS_STANDING} == BENS_STANDING
-    assert "2 of 3 satisfied (RA 67%)" in seen["ben"]
+    assert "67% (2 of 3)" in seen["ben"]
 
     assert standing(seen["match"])["marks"] == {"2": True, "5": False}
     for name, scores in seen["by the library"].items():

@@ -76,7 +76,7 @@ def test_the_page_gives_ra_and_says_when_it_has_converged(owner):
     owner.send("/profile/settings/", method="subspace", m=4, conf=0.1, thres=1)
     owner.submit(video, owner.standing(video)["listed"][:3])
     page = owner.get(video.get_absolute_url()).text
-    assert "3 of 4 satisfied (RA 75%)" in page
+    assert "75% (3 of 4)" in page
     assert "Converged" not in page
     owner.submit(video)
     assert "Converged" in owner.get(video.get_absolute_url()).text

@@ -65,7 +65,7 @@ def test_a_round_across_the_library_learns_as_the_python_library_does(owner, met
     owner.send("/for-you/rounds/")
     taste.end_round(feedback)
     assert (keys(owner), keys(owner, seen=True)) == (best(taste, videos, marked), [])
-    assert f"4 of {sum(card['group'] == 'passing' for card in shown)} satisfied" in owner.get(HOME).text
+    assert f"(4 of {sum(card['group'] == 'passing' for card in shown)})" in owner.get(HOME).text
 
 
 def test_losing_access_to_a_video_leaves_no_trace_of_it_on_any_page(owner, other):

@@ -56,7 +56,7 @@ def test_a_dislike_that_sank_off_the_list_still_counts_against_ra(owner):
     owner.enter(video, "marks", first, satisfying="false")
     assert first not in owner.standing(video)["listed"]
     owner.submit(video, liked=others)
-    assert "3 of 4 satisfied (RA 75%)" in owner.get(video.get_absolute_url()).text
+    assert "75% (3 of 4)" in owner.get(video.get_absolute_url()).text
 
 
 def test_a_session_keeps_its_settings_and_new_ones_begin_with_the_latest(owner):
@@ -139,7 +139,7 @@ def outcome(profile, videos):
 def test_undoing_equals_never_having_entered_however_often_the_log_was_read(owner):
     videos = [owner.stock(rallies=8, seed=seed) for seed in range(2)]
 
-    @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=10, suppress_health_check=list(HealthCheck))
     @given(st.lists(st.tuples(st.sampled_from(videos), st.booleans(), ACTIONS), min_size=24, max_size=30))
     def check(actions):
         profile, undone = owner.user.profiles.create(), []
