@@ -34,7 +34,9 @@ def test_on_a_phone_a_viewer_steers_a_second_profile_and_marks_into_the_one_on_s
     ana.send("/profiles/use/", profile=ana.user.profiles.first().pk)
     match.context.set_offline(False)
     eventually(match, lambda: Entry.objects.filter(kind="mark", profile__name="Coach").exists())
+    expect(match.locator("#profile-switch")).to_contain_text("My taste")
     match.locator("#profile-switch").tap()
+    expect(match.locator("#profile-choices")).to_be_visible()
     eventually(match, lambda: order(match) == as_fan)
     for chart in ("path", "ra", "likings"):
         expect(page.locator(f"#{chart} .point").first).to_be_attached()
