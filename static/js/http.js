@@ -22,6 +22,6 @@ export async function request(url, { headers, ...options }) {
   } catch {
     // the network failed, or took too long
   }
-  byId("offline").hidden = Boolean(answer);
+  byId("offline").hidden = Boolean(answer) || "live" in document.body.dataset;
   return answer;
 }
