@@ -17,7 +17,7 @@ BreakKind: TypeAlias = Literal["warm-up", "recap", "interlude"]
 Progress: TypeAlias = Callable[[str, float], None]
 """Takes the stage's name, as users read it, and the share of the whole work done (0 to 1, rising)."""
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Stored beside each result. Raise it when the same file would give other segments or features."""
 
 FEATURES = ("ammv", "dsr", "ace", "apes", "hd", "cd", "esd")

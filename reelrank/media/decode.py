@@ -27,8 +27,8 @@ _JPEG_QUALITY = 85
 _SAME_TIME_S = 0.002
 """Containers round timestamps, some to a millisecond."""
 
-_LEAST_ROUGH_HZ = 9
-"""At a lower frame rate, reference frames alone are too far apart to follow a player."""
+_LEAST_ROUGH_HZ = 18
+"""At a lower frame rate, reference frames alone give steps too uneven to measure motion by."""
 
 
 class _Scaler:
