@@ -76,7 +76,8 @@ def listing(profile: Profile, place: Place) -> Listing:
         video_ids = playable_video_ids(profile.user)
         rallies, sight = library.stack, hash(frozenset(map(library.revisions.get, video_ids)) - {None})
         among = rallies.within(video_ids)
-    total, unwatched, seen = int(among.sum()), among, []
+    total, unwatched = int(among.sum()), among
+    seen: list[int] = []
     if not place.video_id:
         unwatched, among, seen = _less_watched(among, rallies, history, session)
 

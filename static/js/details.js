@@ -47,6 +47,7 @@ function fill() {
   const rally = player.segments[shownRow];
   if (!rally) {
     panel.hidden = true;
+    byId("now-title").removeAttribute("href");
     return write(byId("now-title"), "");
   }
   const { span, features, extras, replays, left_out, title, video } = rally;
