@@ -171,7 +171,7 @@ class Analysis(models.Model):
         return Measures(table("features", FEATURES), table("extras", EXTRAS))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _rallies(revision: uuid.UUID, analysis: Analysis) -> list[dict[str, Any]]:
     """Each click on an open match would otherwise load and parse its segments twice."""
     return as_edited(analysis.segments, analysis.stretches)

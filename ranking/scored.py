@@ -1,6 +1,8 @@
 """What one model makes of one analysis, with all else that a list needs of it, as arrays."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -19,7 +21,7 @@ from reelrank.models.ranker import SCORING_VERSION, Assessment
 from reelrank.records import EXTRAS, FEATURES, Floats
 from reelrank.spans import covering_row
 
-_BATCH = 50  # analyses whose segments are in memory at once
+_BATCH = 50  # analyses to a transaction
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,15 +89,12 @@ def load_scored(model: LiveModel, video_ids: Collection[UUID]) -> dict[UUID, Sco
 
 def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
     """By revision, as the caller read it: segments never change, so a later edit does not matter."""
-    segments = dict(Analysis.objects.filter(pk__in=[a.pk for a in analyses]).values_list("pk", "segments"))
     rows = []
     for each in analyses:
-        if each.pk in segments:
-            whole = Analysis(
-                each.pk, revision=each.revision, left_out=each.left_out, segments=segments[each.pk]
-            )
+        with suppress(Analysis.DoesNotExist):
+            data = _packed(model, copy(each))  # only the copy loads the segments
             key = {"analysis": each, "revision": each.revision, "model": model.version}
-            rows.append(Scores(**key, version=SCORING_VERSION, data=_packed(model, whole)))
+            rows.append(Scores(**key, version=SCORING_VERSION, data=data))
     try:
         with transaction.atomic():
             Scores.objects.filter(analysis__in=analyses).delete()

@@ -1,8 +1,10 @@
 """`reelrank serve`: the web process, with a worker beside it."""
 
 import contextlib
+import ctypes
 import gc
 import multiprocessing
+import platform
 import signal
 import socket
 import sys
@@ -19,9 +21,12 @@ from accounts.invitations import invite_first_admin
 from library.jobs.processes import run_as_child
 from reelrank.errors import ReelrankError
 
+_M_ARENA_MAX = -8  # from malloc.h
+
 
 def serve(*, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _share_one_heap()
     with (
         contextlib.suppress(KeyboardInterrupt),
         _only_server(),
@@ -45,6 +50,12 @@ def serve(*, with_worker: bool) -> None:
         gc.freeze()
         _announce(listener.getsockname()[1])
         uvicorn.Server(config).run([listener])
+
+
+def _share_one_heap() -> None:
+    """glibc keeps freed memory by thread, so each that stacked the library's scores would keep as much."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextlib.contextmanager

@@ -13,9 +13,11 @@ const marked = new Set();
 let playing = null;
 
 export const holds = {
+  /** The card that was reached with Tab. */
+  tabbedTo: null,
+
   get keys() {
-    const focused = document.activeElement.matches("#cards :focus-visible") ? document.activeElement : null;
-    return [pointed, playing, focused && rowOf(focused), ...marked].filter((key) => key !== null);
+    return [pointed, playing, this.tabbedTo, ...marked].filter((key) => key !== null);
   },
 
   /** A new round lets go of all but what is pointed at or still plays. */
@@ -36,10 +38,19 @@ on("pointerover", "#cards .card", (card) => (pointed = rowOf(card)));
 on("click", "#cards [data-mark]", (button) => pointed !== null && marked.add(rowOf(button)));
 // A finger leaves at the end of every tap, so it holds on until it touches something else.
 byId("cards").addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && leave());
-document.addEventListener("pointerdown", ({ target }) => target.closest("#cards") || leave());
+document.addEventListener("pointerdown", ({ target }) => {
+  holds.tabbedTo = null;
+  if (!target.closest("#cards")) leave();
+});
+document.addEventListener("keyup", ({ key, target }) => {
+  if (key !== "Tab") return;
+  holds.tabbedTo = target.closest("[data-row]") && rowOf(target);
+  if (holds.tabbedTo === null) release();
+});
 
 onMedia("play", () => (playing = player.row));
 document.addEventListener("rally", () => {
+  holds.tabbedTo = null;
   if (playing === player.row) return;
   playing = null;
   release();

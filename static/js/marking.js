@@ -2,6 +2,7 @@
 
 import { playReplay, showDetails } from "./details.js";
 import { byId, on, onKeys, toast } from "./dom.js";
+import { holds } from "./holding.js";
 import { list } from "./list.js";
 import { send } from "./outbox.js";
 import { player, rowOf } from "./player.js";
@@ -74,14 +75,8 @@ on("click", "#submit-round", () => {
   if (hidden < 0) scrollBy({ top: hidden, behavior: "smooth" });
 });
 
-let tabbedTo = null;
-on("keyup", "body", (_, { key, target }) => {
-  if (key === "Tab") tabbedTo = target.closest("[data-row]") && rowOf(target);
-});
-document.addEventListener("rally", () => (tabbedTo = null));
-
 /** What a key acts on: the card that was reached with Tab, or else the current rally. */
-export const chosenRow = () => tabbedTo ?? player.row;
+export const chosenRow = () => holds.tabbedTo ?? player.row;
 
 onKeys({
   s: () => toggle(chosenRow(), true),
