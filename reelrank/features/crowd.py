@@ -11,13 +11,12 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from reelrank.features.sound_frames import HOP, Singles
+from reelrank.features.sound_frames import HOP, POOL, Singles
 from reelrank.features.spectrum import FLOOR, MEL_BANDS, Spectrum, band, local_mean, ripple
 
 WEIGHTS = Path(__file__).with_name("crowd.safetensors")
 TEXTURE_BANDS = [band(*edges_hz) for edges_hz in pairwise((90, 400, 800, 1400, 2400, 4000))]
 CUES = MEL_BANDS + 3 * len(TEXTURE_BANDS) + 3
-POOL = 4
 
 
 class CrowdNetwork(nn.Module):

@@ -77,9 +77,11 @@ class Hits:
 NO_HITS = Hits(np.empty(0), np.empty(0))
 
 
-def hear_hits(spectrum: "Spectrum", music: Singles) -> Singles:
-    """For each frame in which a sound starts, how sharply it comes and goes, in dB. Elsewhere 0."""
+def hear_hits(spectrum: "Spectrum", music: Singles, late: int) -> Singles:
+    """For each frame in which a sound starts, how sharply it comes and goes, in dB. Elsewhere 0.
 
+    The spectrum's sound is `late` by so many samples, which the frames that are returned leave out.
+    """
     samples = spectrum.samples.numpy()
     power = _band_powers(samples)
     peak_db = _decibels(maximum_filter1d(power, 3, axis=0, origin=-1))
@@ -100,7 +102,7 @@ def hear_hits(spectrum: "Spectrum", music: Singles) -> Singles:
     )
     loudness_db = (peak_db[onsets] - _decibels(np.quantile(power[::8], 0.3, axis=0))).clip(0, _PLENTY_DB)
     impact_db = np.zeros(len(samples) // HOP, np.float32)
-    impact_db[onsets * _TICK // HOP] = (
+    impact_db[((onsets * _TICK - late) // HOP).clip(0, len(impact_db) - 1)] = (
         np.sort((just_before + before).clip(min=0) / 2)[:, :_BROAD].mean(axis=1)
         + 0.6 * just_after[:, _VOWEL_BANDS].mean(axis=1)
         + 0.7 * np.minimum(long_before, long_after)[:, :_BROAD].mean(axis=1)

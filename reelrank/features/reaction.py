@@ -34,7 +34,7 @@ With one set of thresholds, another codec or a shift of a few milliseconds flips
 
 LONGEST_S = 25.0
 EDGE_S = 0.5
-"""How far off the end of a rally may be."""
+"""How far off either end of a rally may be."""
 
 CHEERED_SHARE = 0.1
 """With fewer rallies cheered, what was heard is a passing noise and not a crowd."""
@@ -186,13 +186,13 @@ def _answer(events: Sequence[Span], rally: Span, limit_s: float, strictness: flo
     """The parts of `events` that fall in the rally or follow on from it."""
     limit_s = min(limit_s, rally.end_s + LONGEST_S)
     delay_s, pause_s = (wait_s - WAIT_DOUBT_S * strictness for wait_s in (DELAY_S, PAUSE_S))
-    latest_start_s = rally.end_s + delay_s
+    earliest_start_s, latest_start_s = rally.start_s - EDGE_S * (1 - strictness), rally.end_s + delay_s
     answer = []
     for event in events:
         if event.start_s >= min(latest_start_s, limit_s):
             break
         # What began before the serve and dies down during play answers the point before.
-        if event.start_s > rally.start_s or event.end_s > rally.end_s:
+        if event.end_s > (rally.start_s if event.start_s > earliest_start_s else rally.end_s):
             answer.append(Span(max(event.start_s, rally.start_s), min(event.end_s, limit_s)))
             latest_start_s = max(latest_start_s, event.end_s + pause_s)
     return answer

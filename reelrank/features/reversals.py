@@ -9,11 +9,11 @@ from scipy.special import ndtri
 from reelrank.features.sides import Side
 from reelrank.records import Floats, Span
 
-_LIMITS = np.exp(0.6 * ndtri((np.arange(15) + 0.5) / 15))
+_LIMITS = np.exp(0.7 * ndtri((np.arange(15) + 0.5) / 15))
 """Multiples of the least way back. Averaging the count over them lets a doubtful reversal count in part."""
 
-_LEAST_FOLLOWED = 0.5
-"""A rate is not drawn out further than from one side followed for most of the rally."""
+_LEAST_FOLLOWED = 0.9
+"""No rate is drawn out further than from one side followed nearly throughout. The unseen mostly stand."""
 
 
 def reversal_rate(

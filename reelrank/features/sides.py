@@ -9,9 +9,10 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
-from reelrank.features.tracks import Track, stance
+from reelrank.features.tracks import Track
 from reelrank.records import Floats, Span
 
 Series = TypeVar("Series", bound=NDArray[np.inexact])
@@ -22,6 +23,15 @@ _LATE_S = 0.1
 """A patch of change spans two pictures, and bears the time of the later."""
 
 _WHOLE_BODY_STIR = 0.25
+_TRUSTS = (1e-3, 3.0)
+"""The bounds of a sighting's weight. A sprinter changes more than one body's worth, and is plain to see."""
+
+_STEADYING_S = 0.1
+"""Two sightings this far apart hold each other as firmly as a sighting of the whole body holds itself."""
+
+_STRAY_HEIGHTS = 0.1
+"""A sighting this far off the path counts half. Further out, it is more likely a racquet or the ball."""
+
 _ACROSS = 0.3
 """What a gap across the picture counts for. Players roam from side to side, but keep to their own end."""
 
@@ -72,7 +82,22 @@ def _merged(seen: Sequence[tuple[Track, slice]], busy: Floats, times_s: Floats) 
     for (track, within), share in zip(seen, busy / busy.max(), strict=True):
         seen_s, stir = track.times_s[within], track.stir[within]
         weights.append(share**2 * ((times_s >= seen_s[0]) & (times_s <= seen_s[-1])))
-        path = np.interp(times_s, seen_s, stance(track.path[within], np.minimum(stir / _WHOLE_BODY_STIR, 1)))
+        path = np.interp(times_s, seen_s, _steadied(seen_s, track.path[within], stir))
         moves.append(np.diff(path, prepend=path[0]))
     shares = weights / np.maximum(np.sum(weights, axis=0), _BYSTANDER)
     return Side((shares * moves).sum(axis=0).cumsum(), shares.sum(axis=0))
+
+
+def _steadied(times_s: Floats, path: NDArray[np.complex128], stir: Floats) -> NDArray[np.complex128]:
+    """Where the body was. A lone limb moves the patch of change too, and another encoding shows another limb.
+
+    This is Whittaker's smoother, run again with Cauchy's weights. Unlike a filter, it does not lag.
+    """
+    ties = _STEADYING_S / np.diff(times_s)
+    before, after = np.r_[0, ties], np.r_[ties, 0]
+
+    def fitted(trusts: Floats) -> NDArray[np.complex128]:
+        return np.asarray(solveh_banded(np.array([-before, trusts + before + after]), trusts * path))
+
+    trusts = (stir / _WHOLE_BODY_STIR).clip(*_TRUSTS)
+    return fitted(trusts / (1 + (abs(path - fitted(trusts)) / _STRAY_HEIGHTS) ** 2))

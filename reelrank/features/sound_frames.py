@@ -19,6 +19,9 @@ FRAME_S = HOP / RATE_HZ
 STRETCH_FRAMES = 2048
 MARGIN_FRAMES = 48
 
+POOL = 4
+"""Frames that the crowd network takes together. The analysis repeats itself with this period."""
+
 
 def frame_count(seconds: float) -> int:
     return round(seconds / FRAME_S)
@@ -46,6 +49,22 @@ def stretches(blocks: Iterable[Singles]) -> Iterator[tuple[Singles, slice]]:
             count, lead = len(held[0]), MARGIN_FRAMES
     if count >= HOP:
         yield np.concatenate(held)[: count // HOP * HOP], slice(lead, None)
+
+
+def on_own_grid(samples: Singles) -> tuple[Singles, int]:
+    """The samples, padded so that frames fall on the sound's own pulse, and how many were put in front.
+
+    The networks answer a little otherwise wherever a frame cuts a syllable or a clap, and each encoder and
+    container delays the sound by its own few milliseconds. The phase of the energy moves along with the
+    sound, so the same sound is always cut at the same places.
+    """
+    period = POOL * HOP
+    # Tapered, since another delay brings other sound into the two ends.
+    energy = np.square(samples * (1 - np.square(np.linspace(-1, 1, len(samples), dtype=np.float32))))
+    folded = np.pad(energy, (0, -len(energy) % period)).reshape(-1, period).sum(axis=0)
+    peak = -round(np.angle(np.fft.rfft(folded)[1]) / (2 * np.pi) * period)
+    lead = (HOP // 2 - peak) % period
+    return np.pad(samples, (lead, -lead % HOP), "reflect"), lead
 
 
 def spans_where(flags: Flags, *, bridge_s: float = 0.0, shortest_s: float = 0.0) -> list[Span]:

@@ -9,7 +9,7 @@ import numpy as np
 from reelrank.features.cheer import find_cheers
 from reelrank.features.hits import Hits, find_hits, hear_hits
 from reelrank.features.phrases import Phrase, find_phrases
-from reelrank.features.sound_frames import HOP, Singles, flags_within, stretches
+from reelrank.features.sound_frames import HOP, Singles, flags_within, on_own_grid, stretches
 from reelrank.media.sound import RATE_HZ
 from reelrank.records import Span
 
@@ -74,11 +74,12 @@ def warm_up() -> None:
 
 
 def _describe(samples: Singles) -> Singles:
-    samples = samples - samples.mean()
-    frames = samples.reshape(-1, HOP)
-    energy = np.square(frames).mean(1) * (frames.var(1) >= SILENT_ENERGY)
-    if not energy.any():
-        return _silence(len(energy))
+    samples, count = samples - samples.mean(), len(samples) // HOP
+    if not _energy(samples).any():
+        return _silence(count)
+    samples, lead = on_own_grid(samples)
+    # Each frame takes the values of the nearest one that was heard.
+    first = round(lead / HOP)
 
     # torch and librosa take seconds to import, which a silent track does not have to pay.
     from reelrank.features.crowd import hear_crowd
@@ -89,7 +90,13 @@ def _describe(samples: Singles) -> Singles:
     with on_one_thread():
         spectrum = spectrum_of(samples)
         crowd, speech, music = hear_crowd(spectrum), hear_speech(spectrum), hear_music(spectrum)
-        return np.stack([energy, *crowd, *speech, hear_hits(spectrum, music), music])
+        impact_db = hear_hits(spectrum, music, late=lead - first * HOP)
+    return np.stack([_energy(samples), *crowd, *speech, impact_db, music])[:, first : first + count]
+
+
+def _energy(samples: Singles) -> Singles:
+    frames = samples.reshape(-1, HOP)
+    return np.asarray(np.square(frames).mean(1) * (frames.var(1) >= SILENT_ENERGY))
 
 
 def _silence(frames: int) -> Singles:

@@ -15,7 +15,10 @@ from reelrank.records import Floats, Span
 _FOLLOW_THROUGH_S = 0.3
 """From the stroke to the furthest point of the run."""
 
-_SWING_HEIGHTS = 0.04
+_UPRIGHT = 0.3
+"""What a move up or down the picture counts for. The patch of change rises and falls with arms and legs."""
+
+_SWING_HEIGHTS = 0.055
 """A peak that stands out by this much counts as half a swing."""
 
 
@@ -33,7 +36,8 @@ def swing_scores(side: Side) -> Floats:
 
 
 def _swinging(side: Side) -> Floats:
-    swerve = abs(smooth(side.path, 0.15) - smooth(side.path, 0.5))
+    path = side.path.real + 1j * _UPRIGHT * side.path.imag
+    swerve = abs(smooth(path, 0.15) - smooth(path, 0.5))
     # Setting off, turning and arriving back are three swerves, which must merge into one swing.
     merged = np.sqrt(smooth(swerve**2, 0.18))
     return shift(merged, -round(_FOLLOW_THROUGH_S / TICK_S), order=0, mode="nearest")

@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 from reelrank.features.reversals import reversal_rate
 from reelrank.features.sides import Side, smooth
 from reelrank.records import Span
+from reelrank.spans import overlaps_s
 
-_TURN_HEIGHTS = 0.33
-"""A player who goes back by less than this share of their height has only swayed or swung."""
+_TURN_HEIGHTS = 0.2
+"""A player who goes back by less than this share of their height, once steadied, has only swayed."""
 
 
 def ammv(steps: NDArray[np.void], span: Span) -> float:
     """The mean spread of the lengths of motion vectors, in picture heights a second."""
-    within = (steps["time_s"] > span.start_s) & (steps["since_s"] < span.end_s)
-    return float(steps["spread"][within].mean()) if within.any() else math.nan
+    # Steps are uneven where the frame rate is no multiple of five, and the span's ends cut through two.
+    shared_s = overlaps_s(np.array([[span.start_s, span.end_s]]), np.c_[steps["since_s"], steps["time_s"]])[0]
+    return float(np.average(steps["spread"], weights=shared_s)) if shared_s.any() else math.nan
 
 
 def dsr(sides: Sequence[Side], span: Span) -> float:

@@ -92,6 +92,13 @@ def test_a_doubtful_cheer_counts_in_part():
     rises_in_small_steps(lengths_s - lengths_s[0], 4)
 
 
+def test_a_shout_that_begins_about_the_serve_counts_in_part():
+    soundscape = heard([(20, 24, 0.1)], [*CALM_TALK, (10, 11.9, 200, -5)])
+    rallies = ([Span(start_s, 20), *RALLIES[1:]] for start_s in np.arange(11.1, 9.85, -0.1))
+    lengths_s = [react(soundscape, each)[0].esd for each in rallies]
+    rises_in_small_steps(lengths_s, 1.9)
+
+
 def test_a_grunt_is_no_excited_speech():
     first, *_ = react(heard([(20, 24, 0.1)], [*CALM_TALK, (19.6, 20, 350, -2)]))
     assert (first.apes, first.esd) == (pytest.approx(120), 0)

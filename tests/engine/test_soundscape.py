@@ -96,6 +96,17 @@ def test_gain_and_offset_do_not_matter(gain_db, offset):
     assert listen([(track + offset) * 10 ** (gain_db / 20)]).cheers == listen([track]).cheers
 
 
+@pytest.mark.parametrize("delay", [336, 1105, 2112])
+def test_an_encoder_s_delay_hardly_changes_what_is_heard(delay):
+    track = track_with(in_a_hall(synth.shouting) + in_a_hall(synth.play))
+    prompt, delayed = (listen([np.roll(track, by)]) for by in (0, delay))
+    lag = delayed.energy.argmax() - prompt.energy.argmax()
+    assert abs(lag - delay / HOP) <= 1
+    for name in ("energy", "cheer_probability", "crowd_share"):
+        heard, again = getattr(prompt, name), np.roll(getattr(delayed, name), -lag)
+        assert again[60:-60] == pytest.approx(heard[60:-60], abs=0.1 * float(heard.max())), name
+
+
 @pytest.mark.parametrize("samples", [0, 1, HOP, 3 * HOP + 7, RATE_HZ // 2])
 def test_a_moment_of_sound_holds_nothing(samples):
     soundscape = listen([quiet(1)[:samples]])

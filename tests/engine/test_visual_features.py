@@ -5,6 +5,7 @@ import reelrank
 from reelrank.features import visual
 from reelrank.features.sides import find_sides
 from reelrank.records import FEATURES, Span
+from reelrank.segments.steps import STEP
 from tests.engine.drawn import rally, write
 from tests.engine.runners import track
 
@@ -71,6 +72,25 @@ def test_a_turn_counts_though_the_track_breaks_there():
     pieces = np.split(np.arange(len(TIMES_S)), range(5, 100, 10))
     far = [track(TIMES_S[piece], -SHUTTLE[piece], down=0.2, height=0.1) for piece in pieces]
     assert dsr([near, *far], SPAN) == pytest.approx(dsr(whole, SPAN), rel=0.1)
+
+
+def test_a_racquet_that_is_taken_for_its_player_adds_hardly_a_turn():
+    across = np.zeros(len(TIMES_S))
+    across[5::12] = 0.7
+    out_and_back = 2 * 2 * np.count_nonzero(across)
+    assert dsr(both(across), SPAN) * SPAN.length_s < out_and_back / 10
+
+
+def test_a_glimpse_of_a_player_is_not_drawn_out_over_the_rally():
+    glimpse = track(TIMES_S[:30], SHUTTLE[:30])
+    assert 0 < dsr([glimpse], SPAN) * SPAN.length_s <= 3
+
+
+def test_ammv_weighs_each_step_by_its_time_in_the_rally():
+    steps = np.zeros(3, STEP)
+    steps["since_s"], steps["time_s"], steps["spread"] = (0, 0.1, 0.4), (0.1, 0.4, 0.6), (1, 2, 7)
+    assert visual.ammv(steps, Span(0, 0.5)) == pytest.approx((0.1 * 1 + 0.3 * 2 + 0.1 * 7) / 0.5)
+    assert np.isnan(visual.ammv(steps, Span(1, 2)))
 
 
 def test_losing_a_player_does_not_lower_dsr():
