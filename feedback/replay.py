@@ -1,6 +1,7 @@
 """Keeps each profile's history up to date. Nothing learned is stored, so nothing can go stale."""
 
 import threading
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -19,12 +20,12 @@ _STRIDE = 16  # lines from one checkpoint to the next, near the end of the log
 
 def history_of(profile: Profile, model: LiveModel) -> History:
     """With the weights after each round, which costs `bayes` one fit per round."""
-    return _replay(profile.pk, with_weights=True).caught_up(snapshot(model))
+    return _replay(profile.pk, profile.created, with_weights=True).caught_up(snapshot(model))
 
 
 def history_in(profile: Profile, library: Snapshot) -> History:
     """Without those weights. Its rows are those of this snapshot."""
-    return _replay(profile.pk, with_weights=False).caught_up(library)
+    return _replay(profile.pk, profile.created, with_weights=False).caught_up(library)
 
 
 class _Replay:
@@ -57,10 +58,8 @@ class _Replay:
 
     def _take_new_lines(self) -> int:
         """Returns how many of the standing lines are as they were."""
-        before, new = (
-            self._standing,
-            log.lines_after(self._profile_id, self._lines[-1].id if self._lines else 0),
-        )
+        before = self._standing
+        new = log.lines_after(self._profile_id, self._lines[-1].id if self._lines else 0)
         self._lines += new
         if not any(line.kind == Entry.Kind.UNDO for line in new):
             self._standing = before + new
@@ -108,5 +107,6 @@ def _worth_keeping(read: int, total: int) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _replay(profile_id: UUID, *, with_weights: bool) -> _Replay:
+def _replay(profile_id: UUID, created: datetime, *, with_weights: bool) -> _Replay:
+    """Clients make the ids, so a deleted profile's may come again."""
     return _Replay(profile_id, with_weights)
