@@ -35,16 +35,12 @@ def _likeliest_change(evidence: Evidence, steady: Fit) -> int | None:
     counts = np.arange(_FEWEST, min(len(evidence) - _FEWEST, _MOST) + 1)
     if not len(counts):
         return None
-    latest = evidence[-_MOST:]
-    chances = np.exp(latest.log_chances(steady.foreseen[-_MOST:]))
-    errors = np.cumsum((latest.design * (1 - chances)[:, None])[::-1], axis=0)
-    if len(evidence) <= _MOST:
-        errors -= np.arange(1, len(errors) + 1)[:, None] * errors[-1] / len(errors)  # the prior's own pull
-    errors = errors[counts - 1]
-    spread = latest.design.T * (chances * (1 - chances)) @ latest.design + np.eye(errors.shape[1])
-    leans = np.vecdot(errors @ np.linalg.inv(spread / len(latest)), errors) / (
-        counts * (1 - counts / len(evidence))
-    )
+    design, chances = evidence.design, np.exp(evidence.log_chances(steady.foreseen))
+    errors, shares = design * (1 - chances)[:, None], counts / len(evidence)
+    # What all the errors have in common is the prior's pull, and no change.
+    late = np.cumsum(errors[: -_MOST - 1 : -1], axis=0)[counts - 1] - shares[:, None] * errors.sum(axis=0)
+    spread = design.T * (chances * (1 - chances)) @ design + np.eye(design.shape[1])
+    leans = np.vecdot(late @ np.linalg.inv(spread), late) / (shares * (1 - shares))
     return int(counts[leans.argmax()]) if leans.max() > _SUSPECT else None
 
 

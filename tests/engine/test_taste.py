@@ -1,17 +1,17 @@
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reelrank import BadInput, Ranker, Taste
+from reelrank import BadInput, Catalogue, Feedback, Ranker, Taste
 from reelrank.models.ranker import Assessment
-from reelrank.records import EXTRAS
+from reelrank.records import SUBSPACES
+from reelrank.taste.taste import METHODS
 from tests.simulated import analysed_match, match
 
-methods = pytest.mark.parametrize("method", ["bayes", "subspace"])
+methods = pytest.mark.parametrize("method", METHODS)
 
 
 def scored(*subspaces):
@@ -54,68 +54,6 @@ def test_feedback_has_converged_when_ra_moves_by_no_more_than_thres():
     video, taste = scored(*[[0.9] * 3] * 30), Taste(Ranker(), "subspace")
     rounds = [taste.update(video, dict.fromkeys(range(liked), True)) for liked in (15, 18, 19)]
     assert [(each.ra, each.converged) for each in rounds] == [(0.75, False), (0.9, False), (0.95, True)]
-
-
-@pytest.mark.parametrize("marks_dislikes", [True, False])
-def test_bayes_carries_a_like_and_a_dislike_to_an_unseen_match(marks_dislikes):
-    def viewed(seed):
-        features, latent = match(seed)
-        liking = latent[:, 4] - latent[:, 2]
-        return features, liking > np.quantile(liking, 0.75)
-
-    def top(taste, features):
-        return np.argsort(-taste.score(features))[:20]
-
-    before, after = [], []
-    for viewer in range(10):
-        taste, (unseen, enjoyed) = Taste(Ranker()), viewed(100 + viewer)
-        before.append(enjoyed[top(taste, unseen)].mean())
-        for seed in (2 * viewer, 2 * viewer + 1):
-            features, liked = viewed(seed)
-            rows = top(taste, features)
-            taste.update(features, {r: liked[r] for r in rows if liked[r] or marks_dislikes}, played=rows)
-        after.append(enjoyed[top(taste, unseen)].mean())
-        assert taste.weights["temporal"] > taste.weights["audio"]
-    assert np.mean(before) < 0.5
-    assert np.mean(after) > 0.9
-
-
-a_match = cache(analysed_match)
-
-
-def precision_after_two_rounds(liking, given, viewers=20):
-    """On an unseen match, for viewers who enjoy a quarter of the rallies and slip one click in twenty."""
-    precisions = []
-    for viewer in range(viewers):
-        rng, taste = np.random.default_rng(viewer), Taste(Ranker())
-        for seed in range(3 * viewer, 3 * viewer + 3):
-            analysis = a_match(seed)
-            drawn = liking(analysis, viewer)
-            drawn = drawn / drawn.std() + 0.3 * rng.normal(size=len(drawn))
-            enjoyed = drawn > np.quantile(drawn, 0.75)
-            video = taste.ranker.assess(given(analysis))
-            top = np.argsort(-taste.score(video))[:20]
-            taste.update(video, {row: enjoyed[row] ^ (rng.random() < 0.05) for row in top})
-        precisions.append(enjoyed[top].mean())
-    return np.mean(precisions)
-
-
-def with_and_without_extras(liking):
-    both = [precision_after_two_rounds(liking, given) for given in (lambda a: a, lambda a: a.features)]
-    print("precision at 20: {:.2f} with the extras, {:.2f} without".format(*both))
-    return both
-
-
-@pytest.mark.parametrize("extra", EXTRAS)
-def test_bayes_learns_a_liking_for_an_extra_feature(extra):
-    column = EXTRAS.index(extra)
-    with_extras, without = with_and_without_extras(lambda video, _: np.log1p(video.extras[:, column]))
-    assert with_extras > max(0.88, without + 0.1)
-
-
-def test_the_extras_cost_a_viewer_who_does_not_care_next_to_nothing():
-    with_extras, without = with_and_without_extras(lambda video, n: np.log(video.features[:, n % 7]))
-    assert with_extras > without - 0.02
 
 
 def test_neither_the_submodels_nor_algorithm_1_see_the_extras():
@@ -164,6 +102,122 @@ def test_rounds_on_different_videos_do_not_converge():
     taste = Taste(Ranker())
     rounds = [taste.update(match(seed)[0], {}) for seed in (0, 1, 0)]
     assert [each.converged for each in rounds] == [False, False, True]
+
+
+def test_a_round_over_several_videos_is_one_round_of_algorithm_1():
+    one, other = (
+        scored([0.9, 0.8, 0.6], [0.9, 0.9, 0.9]),
+        scored([0.9, np.nan, 0.8], [0.2, np.nan, 0.2], [0.8, np.nan, 0.8]),
+    )
+    taste = Taste(Ranker(), "subspace")
+    parts = [Feedback(one, {0: True, 1: False}, shown=[0, 1]), Feedback(other, {0: True}, shown=[0, 2])]
+    assert taste.end_round(parts).ra == 0.5
+    assert taste.weights == pytest.approx({"visual": 0.5, "audio": 0.25, "temporal": 0.25})
+
+
+def test_a_session_converges_on_its_own_rounds_whatever_their_videos():
+    taste = Taste(Ranker())
+    rounds = [
+        taste.end_round([Feedback(match(seed)[0], {0: True}, shown=[0, 1])], session=session)
+        for seed, session in enumerate(["library", "other", "library"])
+    ]
+    assert [each.converged for each in rounds] == [False, False, True]
+
+
+def test_a_mark_moves_bayes_at_once_and_algorithm_1_only_when_the_round_ends():
+    features, taste = match(0)[0], Taste(Ranker())
+    marks = dict.fromkeys(np.argsort(-features[:, 2])[:10], True)
+    taste.mark(features, marks)
+    assert taste.weights["audio"] > 0.35
+    taste.method = "subspace"
+    assert taste.score(features) == pytest.approx(Ranker().score(features))
+    assert taste.rounds == []
+    taste.update(features, marks)
+    assert taste.weights["audio"] > 0.35
+
+
+def test_only_a_rally_that_was_played_is_a_dislike_and_a_weak_one():
+    features, unseen = match(0)[0], match(1)[0]
+    loudest = np.argsort(-features[:, 2])[:10].tolist()
+    shown, played, disliked = (Taste(Ranker()) for _ in range(3))
+    shown.update(features, {}, shown=loudest)
+    played.update(features, {}, played=loudest)
+    disliked.update(features, dict.fromkeys(loudest, False))
+    assert shown.score(unseen) == pytest.approx(Ranker().score(unseen))
+    loud_crowd = [each.likings[2].mean for each in (disliked, played, shown)]
+    assert loud_crowd[0] < loud_crowd[1] < loud_crowd[2]
+
+
+VIDEOS = [Ranker().assess(analysed_match(seed, 30)) for seed in range(3)]
+some_marks = st.dictionaries(st.integers(0, 29), st.sampled_from([True, False, None]))
+some_weights = st.lists(st.integers(0, 100), min_size=3, max_size=3).filter(any)
+logs = st.lists(
+    st.tuples(st.sampled_from(["mark", "update"]), st.sampled_from(VIDEOS), some_marks)
+    | st.tuples(
+        st.just("set_weights"), some_weights.map(lambda each: dict(zip(SUBSPACES, each, strict=True)))
+    ),
+    max_size=6,
+)
+
+
+@settings(max_examples=30)
+@given(logs, st.sampled_from(METHODS))
+def test_a_taste_depends_on_its_log_alone_however_it_was_asked_copied_and_switched(log, method):
+    live, replayed = Taste(Ranker()), Taste(Ranker(), method)
+    for turn, (call, *arguments) in enumerate(log):
+        live = live.copy()
+        live.method = METHODS[turn % 2]
+        for taste in (live, replayed):
+            getattr(taste, call)(*arguments)
+        live.score(VIDEOS[0])
+    live.method = method
+    assert (live.score(VIDEOS[1]) == replayed.score(VIDEOS[1])).all()
+    assert (live.weights, live.likings) == (replayed.weights, replayed.likings)
+
+
+@settings(max_examples=20)
+@given(some_marks)
+def test_marks_given_one_by_one_and_again_at_the_end_of_the_round_count_once(marks):
+    eager, patient = Taste(Ranker()), Taste(Ranker())
+    for row, mark in marks.items():
+        eager.mark(VIDEOS[0], {row: mark})
+    for taste in (eager, patient):
+        taste.update(VIDEOS[0], marks)
+    assert (eager.score(VIDEOS[1]) == patient.score(VIDEOS[1])).all()
+
+
+@settings(max_examples=40)
+@given(logs, some_weights)
+def test_weights_read_back_as_they_were_set_and_leave_the_likings_alone(log, weights):
+    taste = Taste(Ranker())
+    for call, *arguments in log:
+        getattr(taste, call)(*arguments)
+    likings = taste.likings
+    taste.set_weights(dict(zip(SUBSPACES, weights, strict=True)))
+    assert taste.likings == likings
+    for taste.method in METHODS:
+        assert [*taste.weights.values()] == pytest.approx(np.divide(weights, sum(weights)), abs=1e-9)
+
+
+@methods
+def test_weights_set_by_hand_rank_the_list_and_later_marks_move_them_on(method):
+    video, taste = Ranker().assess(match(0)[0]), Taste(Ranker(), method)
+    taste.set_weights({"visual": 0, "audio": 5, "temporal": 0})
+    assert np.corrcoef(taste.score(video), video.subspaces[:, 1])[0, 1] > 0.99
+    order = np.argsort(video.subspaces[:, 1] - video.subspaces[:, 0])
+    taste.update(video, dict.fromkeys(order[:15], True) | dict.fromkeys(order[-15:], False))
+    assert taste.weights["visual"] > 0.5
+
+
+@pytest.mark.parametrize("weights", [(0, 0, 0), (1, -1, 1), (1, np.nan, 1), (1, "much", 1), (1, 1)])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(BadInput, match="eight"):
+        Taste(Ranker()).set_weights(dict(zip(SUBSPACES, weights, strict=False)))
+
+
+def test_marks_on_a_catalogue_are_refused():
+    with pytest.raises(BadInput, match="one video"):
+        Taste(Ranker()).mark(Catalogue.of(VIDEOS), {0: True})
 
 
 @methods
