@@ -60,7 +60,9 @@ def on_own_grid(samples: Singles) -> tuple[Singles, int]:
     """
     period = POOL * HOP
     # Tapered, since another delay brings other sound into the two ends.
-    energy = np.square(samples * (1 - np.square(np.linspace(-1, 1, len(samples), dtype=np.float32))))
+    # Over a whole stretch, so that silence after the end of a track moves nothing.
+    along = np.arange(len(samples), dtype=np.float32) / ((STRETCH_FRAMES + 2 * MARGIN_FRAMES) * HOP)
+    energy = np.square(samples * along * (1 - along))
     folded = np.pad(energy, (0, -len(energy) % period)).reshape(-1, period).sum(axis=0)
     peak = -round(np.angle(np.fft.rfft(folded)[1]) / (2 * np.pi) * period)
     lead = (HOP // 2 - peak) % period
