@@ -91,7 +91,7 @@ def _interval(values: Floats) -> str:
 
 
 def _taste_test(seed: int) -> Iterator[Row]:
-    viewers = three_kinds(_SOME, seed)
+    viewers = three_kinds(_MANY, seed)
     yield Row("The three, before a one-minute taste test", f"{learning(viewers, 'bayes', 0)[0]:.3f}")
     (name, best), *others = ((each, trials.after_a_taste_test(viewers, each)) for each in trials.CHOICES)
     yield Row(f"  after {name}", f"{best.mean():.3f}")
