@@ -43,7 +43,8 @@ def main_camera_replays(rallies: Sequence[Play], court: Sequence[Shot], scoreboa
             found.append(shot)
         elif shot in in_shot:
             point = in_shot[shot][-1]
-    return found
+    # A production that takes the score away for one replay does so for all.
+    return list(filter(scoreboard.is_missing, found)) or found
 
 
 def _repeats(shot: Shot, point: Play, played: Sequence[Play], scoreboard: Scoreboard) -> bool:

@@ -31,7 +31,7 @@ _LIVE_FULLNESS, _EDITED_FULLNESS = 0.4, 0.65
 _FETCH_S = 16.0
 _EASY_SHARE = 0.8
 _FRAGMENT_S = 4.0
-_FEWEST_POINTS = 3
+_FEWEST_POINTS, _MANY_POINTS = 3, 10
 _ANSWER_S = 3.0
 
 
@@ -96,6 +96,7 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
         alike = all(is_easy(rally) or rally.length_s < _FRAGMENT_S for rally in (before, after))
         return alike and after.start_s - before.end_s < _FETCH_S and not crowd.cheers(before)
 
+    yield from _outlasting(list(takewhile(is_easy, rallies)), rallies)
     for run in runs(rallies, goes_on):
         # The first point may be a short one, and so look easy.
         while len(run) > 1 and run[-1].length_s < min(run[-1].start_s - run[-2].end_s, 2 * _FRAGMENT_S):
@@ -104,6 +105,15 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
         easy_s = sum(rally.length_s for rally in run if is_easy(rally))
         if easy_s > (_SHORTEST_S if opens else _LONGEST_POINT_S) and _is_fuller(run, rallies, 1.3):
             yield run
+
+
+def _outlasting(opening: list[Play], rallies: Sequence[Play]) -> Iterator[list[Play]]:
+    """However it pauses, easy hitting at the start is no point if it outlasts every point that follows."""
+    while opening and opening[-1].length_s < 2 * _FRAGMENT_S:
+        opening.pop()
+    own_s, points_s = np.split([rally.length_s for rally in rallies], [len(opening)])
+    if own_s.sum() > _SHORTEST_S and len(points_s) >= _MANY_POINTS and own_s.max() > points_s.max():
+        yield opening
 
 
 def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) -> Iterator[list[Play]]:

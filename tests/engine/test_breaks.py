@@ -74,9 +74,16 @@ def test_a_long_knock_up_is_left_out_even_without_sound(tmp_path):
     assert [(span.kind, round(span.length_s, -1)) for span in analysis.breaks] == [("warm-up", 130)]
 
 
-def test_a_knock_up_with_pauses_is_left_out_before_a_slow_match(tmp_path):
-    knock_up = [no_point(rally(24)), court(9)] * 3
-    true = write(tmp_path / "clip.mp4", [*knock_up, *points(4, pause_s=14)], **SMALL)
+@pytest.mark.parametrize(
+    "scenes",
+    [
+        [*[no_point(rally(24)), court(9)] * 3, *points(4, pause_s=14)],
+        [*[no_point(rally(25, turns_hz=0.3)), close_up(18)] * 2, *points(10, pause_s=4)],
+    ],
+    ids=["busy", "gentle"],
+)
+def test_a_knock_up_with_pauses_is_left_out(tmp_path, scenes):
+    true = write(tmp_path / "clip.mp4", scenes, **SMALL)
     assert Tally.of(reelrank.analyse(tmp_path / "clip.mp4").segments, true).f1 == 1
 
 
