@@ -1,6 +1,7 @@
 """What a page's script draws a list's cards from, and what stands above and below them."""
 
 import math
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -55,7 +56,7 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
         groups |= dict.fromkeys(listing.seen[: listing.session.settings.m], "seen")
     indices, history = list(groups), listing.history
     located = list(map(listing.rallies.locate, indices))
-    rallies = [video.rally(own) for video, own in located]
+    rallies = [_rally(video, own) for video, own in located]
     values = [rally["features"] | rally["extras"] for rally in rallies]
     reasons = history.taste.reasons(listing.rallies.assessment, indices, values, scores=listing.scores)
     scores = shown_scores(listing.scores[indices])
@@ -82,6 +83,12 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
             card |= {"url": rally_url(video_id, row), "played": history.watched.get((video_id, row), False)}
         cards.append(card)
     return cards
+
+
+@lru_cache(maxsize=512)
+def _rally(video: Scored, index: int) -> dict[str, Any]:
+    """From one mark to the next, most of a list stays. Shared, so never changed."""
+    return video.rally(index)
 
 
 def _key(video: Scored, row: int) -> str:

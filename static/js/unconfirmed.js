@@ -19,8 +19,9 @@ export class Unconfirmed {
   async enter(row, value, url, fields) {
     const entry = { value, saved: false };
     this.#entries.set(row, entry);
+    const sent = send(url, fields); // first, so that the server works while this paints
     this.paint();
-    entry.saved = await send(url, fields);
+    entry.saved = await sent;
     const drop = () => {
       if (this.#entries.get(row) === entry) this.#entries.delete(row);
       this.paint();
