@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from feedback.history import History
 from feedback.models import Profile
 from feedback.replay import history_in
-from feedback.sessions import LIBRARY, TEST, Place, Session
+from feedback.sessions import TEST, Place, Session
 from library.access import playable_video_ids
 from ranking.live_model import LiveModel, live_model
 from ranking.snapshot import Stack, snapshot
