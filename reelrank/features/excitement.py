@@ -1,7 +1,8 @@
 """Excited speech, told from the calm voice of the same commentator in the same video."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ SETTLE_S = 4.0
 
 ENOUGH_PHRASES = 5
 SECOND_VOICE_SHARE = 0.1
+SECOND_VOICE_DOUBT = 1.6
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,12 @@ class Voice:
 
     pitch_hz: float
     effort_db: float
+    proof: float = math.inf
+    """How many phrases show that there is such a person, as a share of how many leave no doubt."""
 
 
 def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice]:
-    """The lowest calm voice, and a clearly higher one if two people share the commentary."""
+    """The lowest calm voice, and a clearly higher one if two people may share the commentary."""
     in_lulls = [
         phrase
         for phrase in phrases
@@ -47,10 +51,10 @@ def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice
     first = min((_middle(_lowest_group(sample)) for sample in samples), key=lambda voice: voice.pitch_hz)
     # Speech that is high without strain or occasion is someone else's.
     others = [p for p in in_lulls if p.pitch_hz > first.pitch_hz * RAISED and not _strained(p, [first])]
-    second = _lowest_group(others) if others else []
-    if len(second) < max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(in_lulls)):
+    if not others:
         return [first]
-    return [first, _middle(second)]
+    second, needed = _lowest_group(others), max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(in_lulls))
+    return [first, replace(_middle(second), proof=len(second) / needed)]
 
 
 def is_excited(phrase: Phrase, voices: Sequence[Voice], strictness: float = 0.0) -> bool:
@@ -60,6 +64,7 @@ def is_excited(phrase: Phrase, voices: Sequence[Voice], strictness: float = 0.0)
     """
     if phrase.voiced_frames < VOICED_FRAMES + VOICED_DOUBT_FRAMES * strictness:
         return False
+    voices = [voice for voice in voices if voice.proof >= SECOND_VOICE_DOUBT ** -(1 + strictness)]
     raised = [phrase.pitch_hz > voice.pitch_hz * RAISED * RAISED_DOUBT**strictness for voice in voices]
     return all(raised) or (any(raised) and _strained(phrase, voices, strictness))
 

@@ -100,4 +100,6 @@ def _steadied(times_s: Floats, path: NDArray[np.complex128], stir: Floats) -> ND
         return np.asarray(solveh_banded(np.array([-before, trusts + before + after]), trusts * path))
 
     trusts = (stir / _WHOLE_BODY_STIR).clip(*_TRUSTS)
-    return fitted(trusts / (1 + (abs(path - fitted(trusts)) / _STRAY_HEIGHTS) ** 2))
+    off = abs(path - fitted(trusts))
+    # In a quick exchange every sighting is off the smooth path, and none is a stray.
+    return fitted(trusts / (1 + (off / max(_STRAY_HEIGHTS, 3 * np.median(off))) ** 2))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,14 @@ def widened(rows: NDArray[np.intp], effort: Effort, before_s: float, after_s: fl
     return first + np.flatnonzero(effort.stir[first : last + 1] >= RESTING_STIR)
 
 
+def rooms(shot: Shot, stretches: Sequence[tuple[int, int]]) -> list[Span]:
+    """For each slice of the shot's steps, up to halfway to the next, or to the edge of the shot."""
+    halfway_s = [
+        float(shot.steps["since_s"][(end + start) // 2]) for (_, end), (start, _) in pairwise(stretches)
+    ]
+    return [Span(*edges_s) for edges_s in pairwise([shot.start_s, *halfway_s, shot.end_s])][: len(stretches)]
+
+
 @dataclass(frozen=True, eq=False)
 class Edges:
     """The picture is only good to a second, so the sound has the last word."""
@@ -35,8 +44,8 @@ class Edges:
     cheers: Sequence[Span]
     hits_s: Floats
 
-    def trimmed(self, shot: Shot, rows: NDArray[np.intp], effort: Effort) -> Span | None:
-        """The rally that is seen in these steps of the shot, unless it is too short to be one."""
+    def trimmed(self, shot: Shot, rows: NDArray[np.intp], effort: Effort, room: Span) -> Span | None:
+        """The rally that is seen in these steps, unless too short. Hits extend it only within `room`."""
         start_s, end_s = float(shot.steps["since_s"][rows[0]]), float(shot.steps["time_s"][rows[-1]])
         start_s = shot.start_s if start_s - shot.start_s < 2 * STEP_S else start_s
         end_s = shot.end_s if shot.end_s - end_s < 2 * STEP_S else end_s
@@ -47,7 +56,7 @@ class Edges:
         # Players run on after the ball is dead, but not as hard.
         fought_s = shot.steps["time_s"][rows[effort.work[rows] > 0.8 * self.brisk]].max(initial=start_s)
         end_s = max(self._cheered_s(seen) or struck.end_s, float(fought_s))
-        heard = Span(max(struck.start_s, shot.start_s), min(end_s, shot.end_s))
+        heard = Span(max(struck.start_s, room.start_s), min(end_s, room.end_s))
         return heard if heard.length_s >= SHORTEST_RALLY_S else seen
 
     def _struck(self, seen: Span) -> Span:

@@ -13,7 +13,7 @@ from reelrank.features.soundscape import Soundscape
 from reelrank.features.tracks import Track
 from reelrank.records import Mode, Span
 from reelrank.segments.beat import Beat
-from reelrank.segments.edges import Edges, widened
+from reelrank.segments.edges import Edges, rooms, widened
 from reelrank.segments.evidence import Case, weigh
 from reelrank.segments.habits import HABITS
 from reelrank.segments.shots import Shot
@@ -44,13 +44,14 @@ def find_play(shots: Sequence[Shot], mode: Mode, soundscape: Soundscape) -> list
 
     def rallies(cases: Iterable[Case], pause_s: float) -> Iterator[Play]:
         for case in cases:
-            for first, last in best_stretches(case.gains, case.prices, round(pause_s / STEP_S)):
+            stretches = best_stretches(case.gains, case.prices, round(pause_s / STEP_S))
+            for (first, last), room in zip(stretches, rooms(case.shot, stretches), strict=True):
                 if case.gains[first:last][1:-1].max(initial=0) <= 0:
                     continue
                 rows = np.arange(first, last)
                 if not case.is_exact:
                     rows = widened(rows, case.effort, habits.serve_s, habits.last_shot_s)
-                if len(rows) and (span := edges.trimmed(case.shot, rows, case.effort)):
+                if len(rows) and (span := edges.trimmed(case.shot, rows, case.effort, room)):
                     yield Play(span.start_s, span.end_s, case.shot, float(case.effort.work[rows].mean()))
 
     # Table tennis resumes in five seconds and tennis in twenty, so a first pass learns this video's pace.

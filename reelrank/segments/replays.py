@@ -43,8 +43,9 @@ def main_camera_replays(rallies: Sequence[Play], court: Sequence[Shot], scoreboa
             found.append(shot)
         elif shot in in_shot:
             point = in_shot[shot][-1]
-    # A production that takes the score away for one replay does so for all.
-    return list(filter(scoreboard.is_missing, found)) or found
+    # A production that takes the score away for its replays does so for all.
+    unscored = [scoreboard.is_missing(shot) for shot in found if shot in in_shot]
+    return list(filter(scoreboard.is_missing, found)) if 2 * sum(unscored) >= max(len(unscored), 1) else found
 
 
 def _repeats(shot: Shot, point: Play, played: Sequence[Play], scoreboard: Scoreboard) -> bool:

@@ -130,8 +130,12 @@ def _busy_opening(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]
         return
     ahead_s = np.cumsum(np.subtract([rally.length_s for rally in rallies], [0, *pauses_s(rallies)]))
     opening = list(rallies[: int(ahead_s.argmax()) + 1])
-    long_enough = len(opening) > 1 and sum(rally.length_s for rally in opening) > _BUSY_OPENING_S
-    if long_enough and not any(map(crowd.cheers, opening)) and _is_fuller(opening, rallies, 2.0):
+    if len(opening) < 2 or any(map(crowd.cheers, opening)) or not _is_fuller(opening, rallies, 2.0):
+        return
+    # The longest bout proves nothing: it may be the best point of the match.
+    *others_s, longest_s = sorted(rally.length_s for rally in opening)
+    outlasts = others_s[-1] > max(point.length_s for point in rallies[len(opening) :])
+    if outlasts and sum(others_s) > _BUSY_OPENING_S / 2 and sum(others_s) + longest_s > _BUSY_OPENING_S:
         yield opening
 
 

@@ -89,7 +89,7 @@ def test_a_knock_up_with_pauses_is_left_out(tmp_path, scenes):
 
 @pytest.mark.parametrize("point", [rally(75), rally(48, turns_hz=0.35)], ids=["hard", "gentle"])
 def test_a_very_long_point_is_kept(tmp_path, point):
-    true = write(tmp_path / "clip.mp4", [*points(2), point, close_up(10), *points(2)], **SMALL)
+    true = write(tmp_path / "clip.mp4", [*points(2), point, close_up(10), *points(3)], **SMALL)
     assert Tally.of(reelrank.analyse(tmp_path / "clip.mp4").segments, true).f1 == 1
 
 

@@ -67,6 +67,11 @@ def test_dsr_rises_smoothly_from_a_sway_to_a_run():
     assert 0 <= np.diff(rates).min() <= np.diff(rates).max() < 0.15
 
 
+def test_dsr_keeps_rising_in_the_quickest_exchanges():
+    rates = [dsr(both(np.sin(np.pi * turns_hz * TIMES_S)), SPAN) for turns_hz in (0.5, 1, 1.5, 2)]
+    assert rates == pytest.approx([1, 2, 3, 4], rel=0.15)
+
+
 def test_a_turn_counts_though_the_track_breaks_there():
     near, _ = whole = both(SHUTTLE)
     pieces = np.split(np.arange(len(TIMES_S)), range(5, 100, 10))
