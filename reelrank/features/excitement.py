@@ -53,7 +53,7 @@ def calm_voices(phrases: Sequence[Phrase], cheers: Sequence[Span]) -> list[Voice
     others = [p for p in in_lulls if p.pitch_hz > first.pitch_hz * RAISED and not _strained(p, [first])]
     if not others:
         return [first]
-    second, needed = _lowest_group(others), max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(in_lulls))
+    second, needed = _largest_group(others), max(2 * ENOUGH_PHRASES, SECOND_VOICE_SHARE * len(in_lulls))
     return [first, replace(_middle(second), proof=len(second) / needed)]
 
 
@@ -78,6 +78,15 @@ def _lowest_group(phrases: Sequence[Phrase]) -> list[Phrase]:
     # Even if most of the speech is excited or another's, the lowest tenth is this voice when calm.
     low_hz = np.quantile([phrase.pitch_hz for phrase in phrases], 0.1)
     return [phrase for phrase in phrases if phrase.pitch_hz <= low_hz * RAISED]
+
+
+def _largest_group(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Lulls hold more calm speech than excited, and more of a commentator than of a stray voice."""
+    pitches_hz = np.sort([phrase.pitch_hz for phrase in phrases])
+    low_hz = pitches_hz[
+        (pitches_hz.searchsorted(pitches_hz * RAISED, "right") - np.arange(len(phrases))).argmax()
+    ]
+    return [phrase for phrase in phrases if low_hz <= phrase.pitch_hz <= low_hz * RAISED]
 
 
 def _middle(phrases: Sequence[Phrase]) -> Voice:
