@@ -2,12 +2,12 @@
 
 import math
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 
-from feedback.forms import MOST_LISTED
 from feedback.lists import Listing
 from feedback.sessions import LIBRARY, rally_url
 from library.models import Video
@@ -27,7 +27,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
         "settings": session.settings,
         "entries_url": session.place.entries_url,
         "marks_learned": bool(history.rounds or (history.marks and session.settings.at_once)),
-        "listable": listing.total > 0,
+        "listable": bool(listing.visible.any()),
         "passing": len(listing.passing),
         "round_number": len(session.rounds) + 1,
         "last_round": session.rounds[-1] if session.rounds else None,
@@ -35,11 +35,13 @@ def list_state(listing: Listing) -> dict[str, Any]:
         "not_for_me": said.count(False),
         "may_submit": bool(session.marked) or any(card["mark"] is not None for card in cards),
         "may_undo": bool(session.last_mark or session.rounds),
+        "sight": "" if session.place.video_id else _sight(listing),
         "standing": {
+            "profile": listing.profile.pk.hex,
             "round": f"{listing.profile.pk} {session.number} {len(session.rounds)}",
-            "sight": str(listing.sight),
+            "last": _last_step(listing),
             "cards": cards,
-            "marks": _marks_of_seen(listing),
+            "marks": _marks_of_holdable(listing),
             "dividers": _dividers(listing),
         },
     }
@@ -95,10 +97,31 @@ def _key(video: Scored, row: int) -> str:
     return f"{video.analysis.id}-{row}"
 
 
-def _marks_of_seen(listing: Listing) -> dict[str, bool | None]:
-    """An open page keeps these cards where they were met, which may be more than a list's worth."""
+def _sight(listing: Listing) -> str:
+    """The analyses whose cards a page may hold on to. A card's key begins with one of these."""
+    analyses = (video.analysis for video in listing.rallies.videos)
+    return " ".join(str(each.id) for each in analyses if each.video_id in listing.video_ids)
+
+
+def _last_step(listing: Listing) -> dict[str, Any] | None:
+    """What "Undo" names: the session's last mark, with its card's key if it shows, or else its last round."""
+    session, marks = listing.session, listing.history.marks
+    if not session.last_mark:
+        return {"id": session.rounds[-1].id.hex} if session.rounds else None
+    step: dict[str, Any] = {"id": session.last_mark.hex}
+    marked = (rally for rally in reversed(list(session.seen)) if rally in marks)
+    bearing = (rally for rally in marked if marks[rally].id == session.last_mark)
+    for index in listing.rallies.indices(islice(bearing, 1)):
+        if listing.visible[index]:
+            video, own = listing.rallies.locate(index)
+            row = int(video.kept[own])
+            step["row"] = row if session.place.video_id else _key(video, row)
+    return step
+
+
+def _marks_of_holdable(listing: Listing) -> dict[str, bool | None]:
     marks = {}
-    for video, own in map(listing.rallies.locate, listing.seen[:MOST_LISTED]):
+    for video, own in map(listing.rallies.locate, listing.holdable()):
         row = int(video.kept[own])
         mark = listing.history.marks.get((video.analysis.video_id, row))
         marks[_key(video, row)] = mark.satisfying if mark else None

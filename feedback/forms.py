@@ -39,4 +39,3 @@ class SettingsForm(EnteredForm):
 
 class UndoForm(EnteredForm):
     undoes = forms.UUIDField()
-    keep_marks = forms.BooleanField(required=False, help_text="Only reopen the round.")

@@ -1,12 +1,15 @@
 """The list that a session shows now: on one match, across the library, or in the taste test."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
+from uuid import UUID
 
 import numpy as np
 from django.http import Http404
 from numpy.typing import NDArray
 
+from feedback.forms import MOST_LISTED
 from feedback.history import History
 from feedback.models import Profile
 from feedback.replay import history_in
@@ -18,6 +21,8 @@ from reelrank.records import Floats
 from reelrank.taste.rounds import shortlist
 
 TEST_S = 60
+_OUTLASTING = 20
+"""Of a round's marks, so many of the latest go on travelling with the next round's lists."""
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -40,11 +45,23 @@ class Listing:
     seen: list[int]
     """Across the library, those that were played or marked in this round, latest first."""
 
-    total: int
-    """How many rallies the viewer may see, watched or not."""
+    visible: Mask
+    """Those that the viewer may see, watched or not."""
 
-    sight: int
-    """Changes when a card that a page holds on to may have become void."""
+    video_ids: frozenset[UUID]
+    """The videos that those come from."""
+
+    def holdable(self) -> list[int]:
+        """Across the library, the watched rallies whose cards an open page may still show.
+
+        It keeps this round's where they were met, and one that plays outlasts the end of its round.
+        """
+        if self.session.place.video_id:
+            return []
+        ended = (each.marks for each in reversed(self.history.rounds) if each.place == self.session.place)
+        marked = (rally for rally in reversed(list(next(ended, ()))) if rally in self.history.marks)
+        earlier = self.rallies.indices(islice(marked, _OUTLASTING))
+        return (self.seen + [index for index in earlier if self.visible[index]])[:MOST_LISTED]
 
     def of_round(self) -> tuple[list[int], list[int]]:
         """The list that RA is measured on, and the rest of what the round showed."""
@@ -70,16 +87,15 @@ def listing(profile: Profile, place: Place) -> Listing:
     if place.video_id:
         if not (video := library.video(place.video_id)):
             raise Http404
-        rallies, sight = Stack([video], video.assessment), hash(video.analysis.id)
-        among = np.ones(len(video.kept), bool)
+        rallies, video_ids = Stack([video], video.assessment), frozenset([place.video_id])
+        visible = np.ones(len(video.kept), bool)
     else:
-        video_ids = playable_video_ids(profile.user)
-        rallies, sight = library.stack, hash(frozenset(map(library.revisions.get, video_ids)) - {None})
-        among = rallies.within(video_ids)
-    total, unwatched = int(among.sum()), among
+        rallies, video_ids = library.stack, playable_video_ids(profile.user)
+        visible = rallies.within(video_ids)
+    unwatched = among = visible
     seen: list[int] = []
     if not place.video_id:
-        unwatched, among, seen = _less_watched(among, rallies, history, session)
+        unwatched, among, seen = _less_watched(visible, rallies, history, session)
 
     scores = history.taste.score(rallies.assessment)
     if place == TEST:
@@ -92,7 +108,7 @@ def listing(profile: Profile, place: Place) -> Listing:
     else:
         lists = shortlist(scores, session.settings.m, session.settings.conf, unwatched)
     return Listing(
-        profile, library.model, history, session, rallies, scores, among, *lists, seen, total, sight
+        profile, library.model, history, session, rallies, scores, among, *lists, seen, visible, video_ids
     )
 
 

@@ -21,6 +21,7 @@ def match_state(user: User, video_id: UUID) -> dict[str, Any]:
 
     state = list_state(ranked)
     state["standing"] |= {
+        "analysis": str(video.analysis.id),
         "scores": by_row(shown_scores(scores)),
         "places": by_row((np.argsort(np.argsort(-scores, kind="stable")) + 1).tolist()),
         "marks": {

@@ -24,6 +24,8 @@ _LIST = {
     "round": "feedback/parts/round.html",
     "standing": "feedback/parts/standing.html",
 }
+# Apart from `standing`, so that it does not travel with every mark.
+_SIGHT = {"sight": "feedback/parts/sight.html"}
 
 
 class MatchPage(LivePage):
@@ -71,8 +73,9 @@ class HomePage(_AcrossTheLibrary):
         "latest": "feedback/parts/latest.html",
         "no_rallies": "feedback/parts/all_watched.html",
         **_LIST,
+        **_SIGHT,
     }
-    personal = ("no_rallies", *_LIST)
+    personal = ("no_rallies", *_LIST, *_SIGHT)
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
@@ -94,6 +97,7 @@ class TasteTestPage(_AcrossTheLibrary):
         "list_head": "feedback/parts/test_head.html",
         "round": "feedback/parts/test_foot.html",
         "standing": _LIST["standing"],
+        **_SIGHT,
     }
 
     @classmethod

@@ -9,7 +9,7 @@ _OF_A_SESSION = {
     "rounds": views.end_round,
     "sessions": views.begin_session,
     "settings": views.change_settings,
-    "undo": views.undo_latest,
+    "undo": views.step_back,
 }
 
 

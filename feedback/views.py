@@ -61,22 +61,19 @@ def change_settings(profile: Profile, place: Place | None = None, **settings: An
 
 
 @appends(Entry.Kind.UNDO, UndoForm)
-def undo(profile: Profile, undoes: UUID, keep_marks: bool) -> Columns:
+def undo(profile: Profile, undoes: UUID) -> Columns:
     """Of any entry. A round takes its marks and plays with it."""
-    if not profile.entries.filter(client_id=undoes).exists():
+    rounds = history_in(profile, snapshot(live_model())).rounds
+    return _undoing(profile, undoes, *next((each.entries for each in rounds if each.id == undoes), ()))
+
+
+@appends(Entry.Kind.UNDO, UndoForm)
+def step_back(profile: Profile, place: Place, undoes: UUID) -> Columns:
+    """Of one entry alone, so a round's marks are open again. The page names it, since it may arrive late."""
+    return _undoing(profile, undoes)
+
+
+def _undoing(profile: Profile, named: UUID, *others: UUID) -> Columns:
+    if not profile.entries.filter(client_id=named).exists():
         raise ValidationError("This profile has no such entry to undo.")
-    rounds = () if keep_marks else history_in(profile, snapshot(live_model())).rounds
-    return _undoing(undoes, *next((each.entries for each in rounds if each.id == undoes), ()))
-
-
-@appends(Entry.Kind.UNDO, EnteredForm)
-def undo_latest(profile: Profile, place: Place) -> Columns:
-    """The session's last mark, or else the end of its last round, whose marks are then open again."""
-    session = history_in(profile, snapshot(live_model())).session(place)
-    if not (session.last_mark or session.rounds):
-        raise ValidationError("There is nothing to undo in this session.")
-    return _undoing(session.last_mark or session.rounds[-1].id)
-
-
-def _undoing(*client_ids: UUID) -> Columns:
-    return {"value": {"undoes": list(map(str, client_ids))}}
+    return {"value": {"undoes": list(map(str, (named, *others)))}}

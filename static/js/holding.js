@@ -52,7 +52,8 @@ onMedia("play", () => (playing = player.row));
 document.addEventListener("rally", () => {
   holds.tabbedTo = null;
   if (playing === player.row) return;
-  playing = null;
+  // Across the library a rally is cued only to be played, and needs its card for that.
+  const cued = player.started && player.segments[player.row]?.stream;
+  playing = cued || player.video?.paused === false ? player.row : null;
   release();
-  if (player.video?.paused === false) playing = player.row;
 });

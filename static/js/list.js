@@ -1,7 +1,7 @@
 // The ranked list, drawn from the page's `standing`. Fires "listed" after each drawing, with whether it is `whole` yet.
 //
 // On a match, `standing` has every rally's score, place and mark by row. Across the library it has the cards,
-// and the marks of this round.
+// and the marks of those that may be held; `sight` then names the analyses that the viewer may see.
 
 import { arrange, inSight, laidOut } from "./arrange.js";
 import { Card, Divider } from "./card.js";
@@ -15,7 +15,7 @@ const cards = new Map();
 const dividers = {};
 /** Those that were played or marked while listed. They stay where they were met, until the round ends. */
 const passed = new Set();
-let read;
+let read, analyses;
 
 export const list = {
   standing: NOTHING,
@@ -67,10 +67,11 @@ function ordered() {
   return items;
 }
 
-/** What is no longer this viewer's to see must not be held on to. */
-function dropUnlisted() {
+/** A card must not be held on to once its analysis is gone, or is no longer this viewer's to see. */
+function dropVoid(before) {
+  const stands = (key) => (byId("sight") ? analyses.includes(key.replace(/-\d+$/, "")) : list.standing.analysis === before.analysis);
   const listed = new Set(list.standing.cards.map(({ key }) => key));
-  for (const key of cards.keys()) if (!listed.has(key)) cards.delete(key);
+  for (const key of cards.keys()) if (!listed.has(key) && !stands(key)) cards.delete(key);
 }
 
 /** Gives how far a card has moved; or nothing, if the ranking is as it was. */
@@ -93,16 +94,16 @@ function announce(whole) {
 }
 
 function follow(sight) {
-  const text = byId("standing")?.textContent;
-  if (text === read) return announce(true);
-  read = text;
+  const [text, visible] = ["standing", "sight"].map((id) => byId(id)?.textContent);
+  if (text === read && visible === analyses) return announce(true);
+  [read, analyses] = [text, visible];
   const { standing: before, keys } = list;
   list.standing = readJson("standing") ?? NOTHING;
   if (list.standing.round !== before.round) {
     holds.loosen();
     passed.clear();
   }
-  if (list.standing.sight !== before.sight) dropUnlisted();
+  dropVoid(before);
   const items = ordered();
   const moved = moves(before, keys);
   if (moved) for (const [key, card] of cards) card.moved = moved(key);

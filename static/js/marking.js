@@ -4,8 +4,9 @@ import { playReplay, showDetails } from "./details.js";
 import { byId, on, onKeys, toast } from "./dom.js";
 import { holds } from "./holding.js";
 import { list } from "./list.js";
-import { send } from "./outbox.js";
+import { newId, send } from "./outbox.js";
 import { player, rowOf } from "./player.js";
+import { addStep, returnStep, takeStep } from "./steps.js";
 import { Unconfirmed } from "./unconfirmed.js";
 
 const { entries } = byId("side").dataset;
@@ -22,16 +23,24 @@ function paint() {
 
 function toggle(row, satisfying) {
   if (list.score(row) === undefined) return;
-  const value = marks.get(row) === satisfying ? null : satisfying;
-  marks.enter(row, value, `${entries}marks/`, { ...player.span(row), satisfying: value ?? "" });
+  const [id, before] = [newId(), marks.get(row)];
+  const value = before === satisfying ? null : satisfying;
+  addStep({ id, row, before }, marks.enter(row, value, `${entries}marks/`, { client_id: id, ...player.span(row), satisfying: value ?? "" }));
   // Without a connection no new footer comes, and these can wait in the outbox like the mark.
   for (const button of byId("round").querySelectorAll("button")) button.disabled = false;
   document.dispatchEvent(new CustomEvent("marked", { detail: { row, value } }));
 }
 
+document.addEventListener("entered", ({ detail: { url, id, accepted } }) => url === `${entries}rounds/` && addStep({ id }, accepted));
+
 async function undo() {
-  if (!byId("round") || !(await send(`${entries}undo/`))) return;
-  marks.forget();
+  if (!byId("round")) return;
+  const step = takeStep();
+  if (!step) return toast(list.standing.last ? "Nothing more can be undone until the server answers." : "There is nothing to undo in this session.");
+  const { id, row, before } = step;
+  const post = [`${entries}undo/`, { undoes: id }];
+  if (!(await (row === undefined ? send(...post) : marks.enter(row, before ?? null, ...post)))) return returnStep(step);
+  if (before === undefined) marks.forget();
   toast("Undone.");
 }
 

@@ -1,6 +1,7 @@
 // Sends what the user enters, in order, until the server has it. Each carries an id, so a repeat counts once.
 //
 // Until then it is kept in the browser's storage, under its user's name, and any later page of theirs sends it.
+// Fires "entered" for each, with its `url`, its `id` and the promise that it is `accepted`.
 
 import { toast } from "./dom.js";
 import { csrfToken, request, SIGNED_OUT, viewer } from "./http.js";
@@ -37,15 +38,16 @@ function waiting() {
  */
 export function send(url, fields = {}, { keep = true } = {}) {
   const profile = document.querySelector("[data-profile]")?.dataset.profile;
-  const body = String(new URLSearchParams({ client_id: newId(), ...(profile && { profile }), ...fields }));
+  const id = fields.client_id ?? newId();
+  const body = String(new URLSearchParams({ client_id: id, ...(profile && { profile }), ...fields }));
   // After all that waits, even if the clock was set back.
   const place = Math.max(Date.now(), parseInt(waiting().at(-1)?.slice(PREFIX.length)) + 1 || 0);
   const key = `${PREFIX}${String(place).padStart(15, "0")}.${newId()}`;
   const kept = keep && inStorage((storage) => (storage[key] = JSON.stringify({ url, body })));
-  return new Promise((resolve) => {
-    own.set(key, { url, body, kept, resolve });
-    drain();
-  });
+  const accepted = new Promise((resolve) => own.set(key, { url, body, kept, resolve }));
+  drain();
+  document.dispatchEvent(new CustomEvent("entered", { detail: { url, id, accepted } }));
+  return accepted;
 }
 
 async function drain() {

@@ -13,7 +13,10 @@ function confirmed({ confirm, confirmLabel }) {
   return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
 }
 
-const sending = new Set();
+/** What waits for its answer, so that a second press adds nothing. */
+const sending = new Map();
+// After another entry the same press means something new, such as the next round.
+document.addEventListener("entered", () => sending.forEach(({ keep }, action) => keep && sending.delete(action)));
 
 async function act(control, fields) {
   const { dataset } = control;
@@ -21,9 +24,11 @@ async function act(control, fields) {
   const { send: url, done, then, once } = dataset;
   const [action, popover] = [JSON.stringify([url, fields]), control.closest("[popover]")];
   if (sending.has(action) || !(await confirmed(dataset))) return;
-  sending.add(action);
-  const accepted = await send(url, fields, { keep: once === undefined });
-  sending.delete(action);
+  const options = { keep: once === undefined };
+  const sent = send(url, fields, options);
+  sending.set(action, options);
+  const accepted = await sent;
+  if (sending.get(action) === options) sending.delete(action);
   if (!accepted) return;
   if (popover?.matches(":popover-open")) popover.hidePopover();
   if (done) toast(done);

@@ -16,6 +16,7 @@ export class Unconfirmed {
     return this.#entries.has(row) ? this.#entries.get(row).value : this.stored(row);
   }
 
+  /** Resolves to whether the server accepted it. */
   async enter(row, value, url, fields) {
     const entry = { value, saved: false };
     this.#entries.set(row, entry);
@@ -26,12 +27,14 @@ export class Unconfirmed {
       if (this.#entries.get(row) === entry) this.#entries.delete(row);
       this.paint();
     };
-    if (!entry.saved) return drop();
-    this.#settle();
-    setTimeout(drop, 3000); // another tab may have overruled it, and then no push will agree
+    if (entry.saved) {
+      this.#settle();
+      setTimeout(drop, 3000); // another tab may have overruled it, and then no push will agree
+    } else drop();
+    return entry.saved;
   }
 
-  /** After an undo, what was saved no longer stands. */
+  /** Go by the pushes again for all that was saved. */
   forget() {
     for (const [row, { saved }] of this.#entries) if (saved) this.#entries.delete(row);
     this.paint();

@@ -24,6 +24,9 @@ class Match:
         marks = Entry.objects.filter(kind="mark").order_by("id")
         return [(each.user.username, starts.index(each.start_s), each.value["satisfying"]) for each in marks]
 
+    def marks(self):
+        return self.ana.standing(self.video)["marks"]
+
 
 @pytest.fixture
 def match(site, new_browser):
@@ -44,20 +47,54 @@ def test_offline_marks_wait_for_their_own_user_outlive_their_tab_and_keep_their_
     expect(page.locator("#offline")).to_be_visible()
 
     # Ana's tab comes back to Ben's login, and becomes his, until the match is no longer shared.
-    sign_in(browser, site, Visitor("ben")).set_offline(False)
+    ben = Visitor("ben")
+    sign_in(browser, site, ben).set_offline(False)
     expect(page.locator("#account strong")).to_have_text("ben")
     connected(page)
-    mark(page, 1).click()
-    shows(page, 1)
-    assert match.stored() == [("ben", 1, True)]
+
+    # Offline, each round counts, a second press adds none, and U goes back through marks and rounds.
+    browser.set_offline(True)
+    submit = page.locator("#submit-round")
+    expect(submit).to_be_disabled()
+    for row in (1, 2, 3):
+        mark(page, row).click()
+        submit.click()
+        submit.press("Enter")
+    page.locator("#rally-1").get_by_label("Not for me").click()
+    for _ in range(3):
+        page.keyboard.press("u")
+    expect(mark(page, 1)).to_have_attribute("aria-pressed", "true")
+    expect(mark(page, 3)).to_have_attribute("aria-pressed", "false")
+    browser.set_offline(False)
+    eventually(page, lambda: Entry.objects.filter(kind="undo").count() == 3)
+    expect(page.locator("#round strong")).to_have_text("Round 3")
+    assert Entry.objects.filter(kind="round").count() == 3
+    assert match.stored() == [("ben", 1, True), ("ben", 2, True), ("ben", 3, True), ("ben", 1, False)]
+    assert ben.standing(match.video)["marks"] == {"1": True, "2": True}
     match.ana.post(f"/collections/{match.video.collection_id}/", {"name": "Club", "audience": "private"})
     expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
     page.close()
 
     page = open_tab(sign_in(browser, site, match.ana), match.url)
     eventually(page, lambda: "outbox" not in page.evaluate("String(Object.keys(localStorage))"))
-    assert match.stored()[1:] == [("ana", 0, True), ("ana", 1, True), ("ana", 0, None)]
+    assert match.stored()[4:] == [("ana", 0, True), ("ana", 1, True), ("ana", 0, None)]
+    expect(mark(page, 1)).to_have_attribute("aria-pressed", "true")
     shows(page, 1)
+
+    # Offline, U takes back at once the mark that the page showed, whatever another device adds meanwhile.
+    browser.set_offline(True)
+    page.keyboard.press("u")  # the third click, which took a mark back
+    match.ana.enter(match.video, "marks", 3, satisfying="false")
+    browser.set_offline(False)
+    shows(page, 2)
+    assert match.marks() == {"0": True, "1": True, "3": False}
+    browser.set_offline(True)
+    page.keyboard.press("u")
+    expect(page.locator("#rally-3 [aria-pressed=true]")).to_have_count(0)
+    page.keyboard.press("u")
+    expect(page.locator("#toasts")).to_contain_text("Nothing more can be undone")
+    browser.set_offline(False)
+    eventually(page, lambda: match.marks() == {"0": True, "1": True})
     match.ana.post("/sign-out/")
     page.wait_for_url("**/sign-in/**")
 

@@ -42,12 +42,38 @@ def test_a_newcomer_takes_the_test_marks_across_the_library_and_re_ranks_a_match
     page.keyboard.press("n")
     expect(page.locator(".moved:not(:empty)").first).to_be_attached()
     assert lent.bounding_box() == spot
-    lent.locator("[data-play]").click()
+
+    # What plays keeps its card when better rallies arrive, and its mark when the round ends.
+    page.locator("video").evaluate("video => video.defaultPlaybackRate = video.playbackRate = 0.1")
+    key = order(page)[-1]
+    playing, heart = page.locator(f"#rally-{key}"), page.locator("#now").get_by_label("Satisfying")
+    playing.locator("[data-play]").click()
+    page.mouse.move(0, 0)
+    ana.stock(title="Newer", rallies=60, seed=3)
+    expect(cards.filter(has_text="Newer").first).to_be_attached()
+    assert key not in ana.standing("/")["listed"]
+    assert (key in order(page), player(page)["paused"]) == (True, False)
+    page.keyboard.press("s")
+    page.locator("#submit-round").click()
+    expect(foot).to_contain_text("Round 2")
+    expect(heart).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("x")
+    expect(foot).to_contain_text("1 not for you")
+
+    # Once it has stopped, it leaves the screen with the end of the round.
+    page.locator("video").evaluate("video => video.pause()")
+    page.locator("#submit-round").click()
+    expect(playing).not_to_be_attached()
+    expect(page.locator("#now")).to_be_hidden()
+    expect(page.locator(".card.current")).to_have_attribute("data-row", order(page)[0])
+
+    cards.filter(has_text="<b>Lent").first.locator("[data-play]").click()
     ben.post(f"/collections/{shared.collection_id}/", {"name": "Mine", "audience": "private"})
-    eventually(page, lambda: not any(trace in page.content() for trace in ("Lent", str(shared.id))))
+    traces = ("Lent", str(shared.id), str(shared.analysis.id))
+    eventually(page, lambda: not any(trace in page.content() for trace in traces))
 
     # On a match, a disliked card waits under the pointer while the others move, and U brings it back.
-    page.locator("a.tile").click()
+    page.locator("a.tile", has_text="Final").click()
     page.wait_for_url("**/videos/*/")
     connected(page)
     before = order(page)

@@ -62,7 +62,9 @@ def test_a_round_across_the_library_learns_as_the_python_library_does(owner, met
             enter(owner, "/for-you/marks/", card, satisfying=str(mark).lower())
         assert owner.standing(video)["marks"] == {str(row): mark for row, mark in marks.items()}
     marked = keys(owner, seen=True)
+    marks = owner.standing(HOME)["marks"]
     owner.send("/for-you/rounds/")
+    assert (owner.standing(HOME)["marks"], set(marks)) == (marks, set(marked))  # one of them may still play
     taste.end_round(feedback)
     assert (keys(owner), keys(owner, seen=True)) == (best(taste, videos, marked), [])
     assert f"(4 of {sum(card['group'] == 'passing' for card in shown)})" in owner.get(HOME).text
