@@ -20,6 +20,13 @@ _MANY, _SOME = 840, 168  # viewers of a kind: multiples of the 42 pairs of featu
 _ROUNDS, _LONG_RUN = 4, 8
 _HEADS = ("none", "alg1:2", "alg1:4", "bayes:1", "bayes:2", "bayes:4", "oracle")
 _OTHER_KINDS = ("middling lengths", "some of every feature", "the panel's opposite")
+_SPARING = {"marks_dislikes": False, "diligence": 0.4}
+_AGREEING: dict[str, dict[str, float]] = {
+    "marks both ways": {},
+    "marks only likes": {"marks_dislikes": False},
+    "marks 40% of likes": _SPARING,
+    "clicks at random": {"slips": 0.5},
+}
 _EXTRA_KINDS = ("many strokes", "fast swinging", "replayed rallies")
 
 
@@ -52,11 +59,11 @@ def _calibrated_kinds(seed: int) -> Iterator[Row]:
 
 
 def _other_kinds(seed: int) -> Iterator[Row]:
-    agreeing = crowd("agrees with the panel", _SOME, seed)
-    yield Row("  agrees with the panel", _columns(_figures(agreeing)))
-    yield Row(
-        "  clicks at random", _columns(_figures(crowd("agrees with the panel", _SOME, seed, slips=0.5)))
-    )
+    agreeing = {
+        name: crowd("agrees with the panel", _SOME, seed, **traits) for name, traits in _AGREEING.items()
+    }
+    for name, viewers in agreeing.items():
+        yield Row(f"  agrees with the panel; {name}", _columns(_figures(viewers)))
     for kind in (*_OTHER_KINDS, *_EXTRA_KINDS):
         yield Row(f"  {kind}", _columns(_figures(crowd(kind, _SOME, seed))))
     few = _SOME // 2
@@ -70,8 +77,11 @@ def _other_kinds(seed: int) -> Iterator[Row]:
     yield Row("  the three, with an untrained ranker", _columns(untrained))
     for noise in (0.5, 1.0):
         yield Row(f"  the three, with noise {noise}", _columns(_figures(three_kinds(few, seed, noise=noise))))
-    for name, traits in (("marks both ways", {}), ("marks only likes", {"marks_dislikes": False})):
-        path = learning(crowd("agrees with the panel", _SOME, seed, **traits), "bayes", _LONG_RUN)
+    sparing = three_kinds(few, seed, **_SPARING)
+    yield Row("  the three, marking 40% of likes", _columns(_figures(sparing)))
+    yield Row(f"    after {_LONG_RUN} rounds of bayes", f"{learning(sparing, 'bayes', _LONG_RUN)[-1]:.3f}")
+    for name, viewers in agreeing.items():
+        path = learning(viewers, "bayes", _LONG_RUN)
         loss = path[0] - path.min()
         measure = f"Agrees with the panel, {name}: worst loss in {_LONG_RUN} rounds"
         yield Row(measure, f"{loss:.3f}", "< 0.02", loss < 0.02)

@@ -106,6 +106,9 @@ class Viewer:
     """At 0.5 they click at random."""
 
     marks_dislikes: bool = True
+    diligence: float = 1.0
+    """The share of their marks that they trouble to give. The other rallies are played all the same."""
+
     with_extras: bool = True
     """Whether the learner is given them."""
 
@@ -131,7 +134,8 @@ class Viewer:
 
     def marks(self, turn: int, rows: list[int]) -> dict[int, bool | None]:
         clicks = (self.enjoys(turn) ^ (self._luck(turn, 1).random(RALLIES) < self.slips)).tolist()
-        return {row: clicks[row] for row in rows if clicks[row] or self.marks_dislikes}
+        given = self._luck(turn, 2).random(RALLIES) < self.diligence
+        return {row: clicks[row] for row in rows if given[row] and (clicks[row] or self.marks_dislikes)}
 
     def give_round(self, taste: Taste, turn: int) -> None:
         """Play and mark the top of a fresh match."""

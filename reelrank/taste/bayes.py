@@ -1,6 +1,6 @@
 """A Bayesian model of one viewer. The combined model is its prior, and marks move it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -13,17 +13,14 @@ from reelrank.models.ranker import Assessment, Ranker
 from reelrank.models.scale import from_log_odds
 from reelrank.records import Floats
 from reelrank.taste.drift import current_belief
-from reelrank.taste.posterior import SLIPS, Evidence
+from reelrank.taste.posterior import Evidence, with_generosity
 from reelrank.taste.prior import NEWCOMER, Belief, Prior, around
 from reelrank.taste.terms import OF_SUBSPACE, PANEL, TERMS, Usual, terms_of, usual_under
 
-_UNSAID = 0.12  # the chance that a rally satisfies, is played, and is left unmarked all the same
 _LEAST_PULL = 0.9  # of the three submodels together, where the panel's is 3
 _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
-
-# The list is held to where it started, by so many times the panel's log odds.
-_HOLD, _HOLD_MARKS = 4.0, 8  # at first, and by half as much after this many verdicts
-_HOLD_AIMLESS = 2.0  # for as long as the marks look aimless
+_PASSED_OVER = 0.25  # in log odds: what a rally loses for being played and left unmarked
+_HOLD = 2.5  # while the marks look aimless, the list is held by so many times the log odds that it began with
 
 
 class _Verdict(NamedTuple):
@@ -74,49 +71,44 @@ class BayesLearner:
 
     @cached_property
     def belief(self) -> Belief:
-        if not self._fresh:
-            return self.prior.belief
-        marks, terms, _ = zip(*self._fresh, strict=True)
-        mistaken = np.array([_UNSAID if mark is None else SLIPS for mark in marks])
-        evidence = Evidence.of(np.concatenate(terms).reshape(-1, TERMS), np.array(marks, bool), mistaken)
-        return current_belief(self.prior, evidence)
+        fresh = {place: verdict for place, verdict in self.verdicts.items() if verdict.fresh}
+        return current_belief(self.prior, _evidence_of(fresh)) if fresh else self.prior.belief
 
     @cached_property
     def parameters(self) -> Floats:
         """What each term counts in the score's log odds.
 
-        A few marks say more of the direction than of how far to go, so the list is held back at first.
         The result has the combined model's spread, so that `conf` means the same for every viewer.
         """
-        hold = _HOLD / (1 + (len(self._fresh) / _HOLD_MARKS) ** 2) + _HOLD_AIMLESS * self.belief.aimless
         start = self._as_wide_as_the_panel(self.prior.belief.mean[:TERMS])
-        return self._as_wide_as_the_panel(self.belief.mean[:TERMS] + hold * start)
+        return self._as_wide_as_the_panel(self.belief.mean[:TERMS] + _HOLD * self.belief.aimless * start)
 
     @property
     def offset(self) -> float:
         """Keeps a usual match's average where the combined model has it."""
         return float((PANEL - self.parameters) @ self._usual.mean)
 
-    def guess(self, rallies: Assessment) -> Floats:
+    def guess(self, rallies: Assessment, rows: Sequence[int] | slice = np.s_[:]) -> Floats:
         """The log odds of each rally's score, going by its features alone."""
-        return terms_of(rallies) @ self.parameters + self.offset
+        return terms_of(rallies)[rows] @ self.parameters + self.offset
 
     def score(self, rallies: Assessment) -> Floats:
         liking = self.guess(rallies)
         # On a rally that the viewer has marked, their word outranks the model's guess.
-        rows, signs = self.marked(rallies)
-        liking[rows] = signs * (_MARKED + np.logaddexp(signs * liking[rows], 0))
+        rows, signs = self.judged(rallies)
+        pinned = signs * (_MARKED + np.logaddexp(signs * liking[rows], 0))
+        liking[rows] = np.where(signs, pinned, liking[rows] - _PASSED_OVER)
         return from_log_odds(liking)
 
-    def marked(self, rallies: Assessment) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
-        """The rows that bear a mark, and for each 1 if it satisfied or -1 if not."""
+    def judged(self, rallies: Assessment) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+        """The rows that have a verdict, and for each 1 if it satisfied, -1 if not, or 0 if only played."""
         starts = rallies.starts_by_key if isinstance(rallies, Catalogue) else {rallies.key: [0]}
         rows, signs = [], []
         for (key, row), verdict in self.verdicts.items():
-            if key in starts and verdict.mark is not None:
+            if key in starts:
                 for start in starts[key]:
                     rows.append(start + row)
-                    signs.append(1 if verdict.mark else -1)
+                    signs.append(0 if verdict.mark is None else 1 if verdict.mark else -1)
         return np.array(rows, int), np.array(signs, int)
 
     @property
@@ -134,13 +126,20 @@ class BayesLearner:
         verdicts = {place: verdict._replace(fresh=True) for place, verdict in self.verdicts.items()}
         return BayesLearner(self.ranker, verdicts)
 
-    @cached_property
-    def _fresh(self) -> list[_Verdict]:
-        return [verdict for verdict in self.verdicts.values() if verdict.fresh]
-
     @property
     def _usual(self) -> Usual:
         return usual_under(self.ranker)
 
     def _as_wide_as_the_panel(self, parameters: Floats) -> Floats:
         return parameters * self._usual.spread(PANEL) / self._usual.spread(parameters)
+
+
+def _evidence_of(verdicts: Mapping[tuple[int, int], _Verdict]) -> Evidence:
+    marks, terms, _ = zip(*verdicts.values(), strict=True)
+    signs = np.where(np.array(marks, bool), 1.0, -1.0)
+    sign_at = dict(zip(verdicts, signs.tolist(), strict=True))
+    return Evidence(
+        design=with_generosity(np.concatenate(terms).reshape(-1, TERMS)) * signs[:, None],
+        unsaid=np.array([mark is None for mark in marks]),
+        repeats=signs * [sign_at.get((key, row - 1), 0) for key, row in verdicts],
+    )

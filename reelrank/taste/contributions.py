@@ -29,7 +29,7 @@ def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int])
     log_odds += terms[:, LEANINGS] * parameters[LEANINGS]
     log_odds[:, LENGTH] += terms[:, MIDDLING] * parameters[MIDDLING]
     # The map onto the scale is curved, so each part gets the slope of the chord.
-    liking, total = terms @ parameters + learner.offset, log_odds.sum(axis=1)
+    liking, total = learner.guess(rallies, rows), log_odds.sum(axis=1)
     total[np.abs(total) < 1e-6] = 1e-6
     return log_odds * ((from_log_odds(liking) - from_log_odds(liking - total)) / total)[:, None]
 

@@ -12,9 +12,8 @@ import numpy as np
 from reelrank.records import EXTRAS, FEATURES, Floats
 from reelrank.taste.terms import LEANINGS, MIDDLING, PANEL, TERMS, TRUSTS
 
-# The share of viewers who care for the panel's taste, one subspace, one feature, two features, or all.
+# The odds among viewers who care for the panel's taste, one subspace, one feature, two features, or all.
 _AS_PANEL, _ONE_SUBSPACE, _ONE_FEATURE, _TWO_FEATURES, _EVERYTHING = 0.29, 0.14, 0.19, 0.19, 0.14
-_AIMLESS = 0.05  # their marks have nothing to do with any feature
 _CONTRARY = 0.03  # of those who care for the panel's taste or for a subspace, these want less of it
 _STRENGTHS = (2.0, 5.0)  # mild and keen: the spread of their log odds over a match
 _PANEL_SHARE = 0.35  # beside a taste of their own
@@ -31,6 +30,16 @@ class Belief:
     aimless: float = 0.0
     """The chance that the marks have nothing to do with any feature."""
 
+    def blended(self, other: "Belief", share: float) -> "Belief":
+        """The belief that the other is right with that chance, and this one otherwise."""
+        apart = other.mean - self.mean
+        within = (1 - share) * self.covariance + share * other.covariance
+        return Belief(
+            mean=self.mean + share * apart,
+            covariance=within + share * (1 - share) * np.outer(apart, apart),
+            aimless=(1 - share) * self.aimless + share * other.aimless,
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class _Family:
@@ -42,8 +51,6 @@ class _Family:
 
 
 class Prior:
-    """The aimless viewer's family comes first."""
-
     def __init__(self, families: Sequence[_Family], belief: Belief | None = None) -> None:
         self.families = families
         covariances, sizes = (
@@ -55,12 +62,13 @@ class Prior:
         self._pulls = [each.means @ inverse for each, inverse in zip(families, self._precisions, strict=True)]
         spent = (np.vstack(self._pulls) * np.vstack([each.means for each in families])).sum(axis=1)
         spent += np.linalg.slogdet(covariances)[1][self._family_of]
-        self._log_weights = np.log(np.concatenate([each.chances for each in families])) - spent / 2
-        self.belief = belief or self.given(np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1))
+        chances = np.concatenate([each.chances for each in families])
+        self._log_weights = np.log(chances / chances.sum()) - spent / 2
+        self.belief = belief or self.given(np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1))[0]
         """Before any mark."""
 
-    def given(self, precision: Floats, pull: Floats) -> Belief:
-        """The exact mean and covariance under the evidence exp(pull . x - x . precision . x / 2)."""
+    def given(self, precision: Floats, pull: Floats) -> tuple[Belief, float]:
+        """The exact belief under the evidence exp(pull . x - x . precision . x / 2), and its log mean."""
         covariances, pulls = (
             np.linalg.inv(self._precisions + precision),
             [each + pull for each in self._pulls],
@@ -71,10 +79,11 @@ class Prior:
         gained = np.vecdot(means, np.concatenate(pulls)) + np.linalg.slogdet(covariances)[1][self._family_of]
         log_weights = self._log_weights + gained / 2
         weights = np.exp(np.maximum(log_weights - log_weights.max(), -60))  # denormal numbers are slow
+        log_mean = float(log_weights.max() + np.log(weights.sum()))
         weights /= weights.sum()
         shares, mean = np.add.reduceat(weights, self._starts), weights @ means
         means -= mean
-        return Belief(mean, means.T * weights @ means + covariances.T @ shares, float(shares[0]))
+        return Belief(mean, means.T * weights @ means + covariances.T @ shares), log_mean
 
 
 def around(belief: Belief) -> Prior:
@@ -118,7 +127,6 @@ def _focused() -> _Family:
 
 NEWCOMER = Prior(
     [
-        _Family(np.zeros((1, TERMS + 1)), np.array([_AIMLESS]), _room(0.1, 0.1, 1)),
         _focused(),
         _Family(np.r_[1.2 * PANEL, -2][None], np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
     ]

@@ -45,7 +45,7 @@ _WORDS = {
 @dataclass(frozen=True)
 class Reasons:
     parts: dict[str, float]
-    """What each feature and extra adds to the score, and under "mark" what the viewer's own mark adds."""
+    """What each feature and extra adds to the score, and under "mark" what the viewer's verdict adds."""
 
     base: float
     """The score before any of the parts: that of a rally that is average in every way."""

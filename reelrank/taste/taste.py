@@ -17,8 +17,7 @@ from reelrank.taste import contributions
 from reelrank.taste.bayes import BayesLearner
 from reelrank.taste.likings import Liking, agreement_of, likings_of
 from reelrank.taste.reasons import Reasons, in_words
-from reelrank.taste.rounds import Feedback, Round, check_rows
-from reelrank.taste.rounds import shortlist as shortlist
+from reelrank.taste.rounds import Feedback, Round, check_rows, shortlist
 from reelrank.taste.subspace import next_weights
 from reelrank.taste.telling import most_telling
 from reelrank.taste.terms import NAMES, terms_of
@@ -163,7 +162,7 @@ class Taste:
         given = unmarked = (self.score(rallies) if scores is None else scores)[rows]
         if self.method == "bayes":
             parts = contributions.under_bayes(self._bayes, rallies, rows)
-            unmarked = from_log_odds(terms_of(rallies)[rows] @ self._bayes.parameters + self._bayes.offset)
+            unmarked = from_log_odds(self._bayes.guess(rallies, rows))
         else:
             parts = contributions.under_weights(self.ranker, rallies, rows, self._subspace_weights)
         by_mark, bases = (given - unmarked).round(12).tolist(), (unmarked - parts.sum(axis=1)).tolist()
@@ -190,5 +189,6 @@ class Taste:
             raise BadInput(f"`lengths_s` and `among` need a value for each of the {count} rallies.")
         if not ((lengths > 0).all() and 0 <= budget_s < np.inf):
             raise BadInput("Lengths must be above 0 seconds, and the budget a number of seconds from 0.")
-        allowed[self._bayes.marked(rallies)[0]] = False
+        rows, signs = self._bayes.judged(rallies)
+        allowed[rows[signs != 0]] = False
         return most_telling(self._bayes.belief, terms_of(rallies), lengths, budget_s, np.flatnonzero(allowed))

@@ -144,6 +144,8 @@ def test_only_a_rally_that_was_played_is_a_dislike_and_a_weak_one():
     played.update(features, {}, played=loudest)
     disliked.update(features, dict.fromkeys(loudest, False))
     assert shown.score(unseen) == pytest.approx(Ranker().score(unseen))
+    assert (disliked.score(features) < played.score(features))[loudest].all()
+    assert (played.score(features) < shown.score(features))[loudest].all()
     loud_crowd = [each.likings[2].mean for each in (disliked, played, shown)]
     assert loud_crowd[0] < loud_crowd[1] < loud_crowd[2]
 

@@ -5,8 +5,9 @@ import pytest
 
 from benchmarks import trials
 from benchmarks.trials import crowd, learning, three_kinds
-from benchmarks.viewers import CALIBRATION, Viewer, panel_ranker, top
-from reelrank import Taste
+from benchmarks.viewers import CALIBRATION, RALLIES, Viewer, panel_ranker, top
+from reelrank import Ranker, Taste
+from tests.simulated import match
 
 SEED = 1
 
@@ -23,9 +24,32 @@ def test_two_rounds_carry_to_an_unseen_match_even_from_likes_alone():
     assert likes_only.mean() >= both_ways.mean() - 0.03
 
 
-def test_a_viewer_who_agrees_with_the_panel_loses_next_to_nothing():
-    path = learning(crowd("agrees with the panel", 21, SEED), "bayes", 3)
+@pytest.mark.parametrize("traits", [{}, {"marks_dislikes": False, "diligence": 0.4}], ids=str)
+def test_a_viewer_who_agrees_with_the_panel_loses_next_to_nothing(traits):
+    path = learning(crowd("agrees with the panel", 21, SEED, **traits), "bayes", 3)
     assert path[0] - path.min() < 0.02
+
+
+def test_random_clicks_hardly_move_the_list():
+    path = learning(crowd("agrees with the panel", 21, SEED, slips=0.5), "bayes", 2)
+    assert path[0] - path.min() < 0.05
+
+
+def test_marks_on_whole_stretches_of_a_video_count_for_less_than_the_same_marks_apart():
+    scattered, agreements = match(0, 20)[0], []
+    for features in (scattered, scattered[np.argsort(scattered[:, 2])]):
+        taste = Taste(Ranker())
+        taste.mark(features, dict(enumerate(features[:, 2] < np.median(features[:, 2]))))
+        agreements.append(taste.agreement)
+    assert agreements[0] < 0 < 0.7 < agreements[1]
+
+
+def test_a_viewer_who_marks_few_of_their_likes_is_still_found_to_be_keen():
+    viewer, taste = Viewer("one feature", 2, SEED, marks_dislikes=False, diligence=0.4), Taste(panel_ranker())
+    for turn in (1, 2, 3):
+        rows = list(range(RALLIES))
+        taste.update(viewer.video(taste.ranker, turn), viewer.marks(turn, rows), played=rows)
+    assert taste.likings[2].mean > 4
 
 
 @pytest.mark.parametrize("kind", ["many strokes", "fast swinging", "replayed rallies"])
@@ -43,9 +67,9 @@ def test_the_extras_cost_a_viewer_who_does_not_care_next_to_nothing():
     assert given > withheld - 0.02
 
 
-@pytest.mark.parametrize("kind", ["middling lengths", "the panel's opposite"])
-def test_a_taste_that_more_of_everything_misses_is_learned(kind):
-    path = learning(crowd(kind, 10, SEED), "bayes", 2)
+@pytest.mark.parametrize(("kind", "count"), [("middling lengths", 84), ("the panel's opposite", 10)])
+def test_a_taste_that_more_of_everything_misses_is_learned(kind, count):
+    path = learning(crowd(kind, count, SEED), "bayes", 2)
     assert path[0] < 0.4
     assert path[2] > 0.8
 
@@ -54,7 +78,7 @@ def test_a_change_of_mind_is_followed_though_most_marks_are_from_before():
     path = trials.relearning(crowd("one feature", 10, SEED), "bayes", 4, before=12)
     assert path[0] < 0.7
     assert path[2] > 0.9
-    assert path[3:].min() > 0.85  # the old taste does not come back
+    assert path[3:].min() > 0.9  # the old taste does not come back
 
 
 def test_entering_all_the_dislikes_last_is_no_change_of_mind():
