@@ -26,7 +26,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
         "session": session,
         "settings": session.settings,
         "entries_url": session.place.entries_url,
-        "marks_learned": bool(history.rounds or (history.marks and session.settings.at_once)),
+        "marks_learned": history.ranks_by_marks,
         "listable": bool(listing.visible.any()),
         "passing": len(listing.passing),
         "round_number": len(session.rounds) + 1,

@@ -49,6 +49,7 @@ class Entry(Entered):
         PLAY = "play"
         # value: {"passing": [...], "next_best": [...]}, the list as it was shown. Each rally is
         # [start_s, end_s] on the entry's video, or [video id, start_s, end_s] where the entry has none.
+        # "satisfied" counts, by video id, the passing rallies that satisfied.
         ROUND = "round"
         SESSION = "session"  # begins a new session in place of the one so far; the first needs no entry
         # value: some of method, rerank, m, conf and thres. A match's session is named as "video" here,
@@ -57,6 +58,7 @@ class Entry(Entered):
         WEIGHTS = "weights"  # value: {"weights": a share by subspace}
         RESET = "reset"
         UNDO = "undo"  # value: {"undoes": the client ids of the entries that no longer count}
+        USE = "use"  # a switch to this profile, kept so that one sent twice counts once
 
     class Scope(models.TextChoices):
         """What the entry's session runs on."""

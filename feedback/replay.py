@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from feedback import log
-from feedback.history import History, videos_of
+from feedback.history import OF_A_PROFILE, History, named_in, videos_of
 from feedback.log import Line
 from feedback.models import Entry, Profile
 from feedback.sessions import Settings
@@ -45,16 +45,19 @@ class _Replay:
 
     def caught_up(self, library: Snapshot) -> History:
         with self._lock:
-            valid = self._take_new_lines()
+            # At once, since the lines are taken even if a later step fails.
+            self._go_back_to(self._take_new_lines())
             library.load(self._videos)
             for video_id, (first, video) in self._videos.items():
                 if library.video(video_id) is not video:
-                    valid = min(valid, first)
+                    self._go_back_to(first)
             if self._start != (start := (library.model, self._whole_log_settings())):
                 self._start = start
                 self._checkpoints = {0: History(library.model.ranker, start[1], self._with_weights)}
-            self._checkpoints = {read: each for read, each in self._checkpoints.items() if read <= valid}
             return self._read_on(library)
+
+    def _go_back_to(self, valid: int) -> None:
+        self._checkpoints = {read: each for read, each in self._checkpoints.items() if read <= valid}
 
     def _take_new_lines(self) -> int:
         """Returns how many of the standing lines are as they were."""
@@ -71,12 +74,12 @@ class _Replay:
         return next(differing, min(len(before), len(self._standing)))
 
     def _whole_log_settings(self) -> Settings:
-        """The latest method and time of re-ranking apply to every round, so a change loses nothing."""
+        """The latest method and time of re-ranking. Every round's weights are given by that method."""
         chosen: dict[str, Any] = {}
         kind = Entry.Kind.SETTINGS.value
         for line in self._standing:
             if line.kind == kind:
-                chosen |= {name: line.value[name] for name in ("method", "rerank") if name in line.value}
+                chosen |= named_in(line, OF_A_PROFILE)
         return Settings(**chosen)
 
     def _read_on(self, library: Snapshot) -> History:

@@ -1,11 +1,10 @@
 """Feedback sessions and their rounds, as the log gives them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
-from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from uuid import UUID
 
 from django.urls import reverse
@@ -78,7 +77,7 @@ class PastRound:
     ended: datetime
     settings: Settings
     listed: tuple[Rally, ...]
-    """Best first. RA is measured on the first `shown` of them."""
+    """Best first: those that RA is measured on, and then the rest."""
 
     marks: Mapping[Rally, Mark]
     """Those made in the round, and earlier ones on its list."""
@@ -87,13 +86,18 @@ class PastRound:
     """Its own marks and plays, which go when it is undone."""
 
     shown: int
+    """With the rallies of videos that were removed since, which `listed` lacks."""
+
     satisfied: int
     ra: float | None
     converged: bool
     weights: dict[str, float] | None
 
 
-class Session(NamedTuple):
+@dataclass
+class Session:
+    """Changed only by the history that is reading its lines."""
+
     place: Place
     settings: Settings
     number: int = 1
@@ -101,12 +105,20 @@ class Session(NamedTuple):
     used: datetime | None = None
 
     # Of the round that is open:
-    entries: tuple[UUID, ...] = ()
-    seen: Mapping[Rally, bool] = MappingProxyType({})
+    entries: list[UUID] = field(default_factory=list)
+    seen: dict[Rally, bool] = field(default_factory=dict)
     """The rallies played or marked, the latest last, and whether each was played."""
 
-    marked: frozenset[Rally] = frozenset()
+    marked: set[Rally] = field(default_factory=set)
     last_mark: UUID | None = None
+
+    def copy(self) -> Self:
+        return replace(self, entries=self.entries.copy(), seen=self.seen.copy(), marked=self.marked.copy())
+
+    def settles_at(self, ra: float | None) -> bool:
+        """Whether a round with this RA would have moved it by `thres` or less."""
+        before = self.rounds[-1].ra if self.rounds else None
+        return ra is not None and before is not None and round(abs(ra - before), 9) <= self.settings.thres
 
     @property
     def converged(self) -> bool:

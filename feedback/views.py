@@ -45,8 +45,13 @@ def end_round(profile: Profile, place: Place) -> Columns:
         span_s = video.spans_s[video.kept[own]].tolist()
         return span_s if place.video_id else [str(video.analysis.video_id), *span_s]
 
-    passing, next_best = (list(map(stored, part)) for part in ranked.of_round())
-    return {"video_id": place.video_id, "value": {"passing": passing, "next_best": next_best}}
+    shown, rest = ranked.of_round()
+    value = {
+        "passing": list(map(stored, shown)),
+        "next_best": list(map(stored, rest)),
+        "satisfied": ranked.history.satisfied_by_video(map(ranked.rallies.locate, shown)),
+    }
+    return {"video_id": place.video_id, "value": value}
 
 
 @appends(Entry.Kind.SESSION, EnteredForm)

@@ -13,10 +13,13 @@ def open_first_profiles(apps: Any, schema_editor: Any) -> None:
         apps.get_model("feedback", "Entry").objects,
         apps.get_model("feedback", "Profile").objects,
     )
-    for user_id in set(entries.values_list("user", flat=True)):
+    # That setting held from the start, so it takes one of the first ids.
+    entries.update(id=models.F("id") + (entries.aggregate(last=models.Max("id"))["last"] or 0))
+    for entry_id, user_id in enumerate(set(entries.values_list("user", flat=True)), 1):
         profile = profiles.create(user_id=user_id)
         entries.filter(user=user_id).update(profile=profile)
         entries.create(
+            id=entry_id,
             user_id=user_id,
             profile=profile,
             client_id=uuid.uuid4(),

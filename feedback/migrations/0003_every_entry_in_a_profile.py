@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                     ("weights", "Weights"),
                     ("reset", "Reset"),
                     ("undo", "Undo"),
+                    ("use", "Use"),
                 ],
                 max_length=10,
             ),

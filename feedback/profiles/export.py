@@ -35,6 +35,7 @@ _COLUMNS = ("video", "title", "start_s", "end_s", "satisfying")
 def whole(request: SignedInRequest, profile_id: UUID) -> HttpResponse:
     profile, model = get_object_or_404(visible_profiles(request.user), pk=profile_id), live_model()
     history, library = history_of(profile, model), snapshot(model)
+    by_all_marks = history.told_everything()
     content = {
         "format": FORMAT,
         "user": profile.user.username,
@@ -42,8 +43,8 @@ def whole(request: SignedInRequest, profile_id: UUID) -> HttpResponse:
         "exported": timezone.now(),
         "settings": history.settings._asdict(),
         "weights": history.taste.weights,
-        "agreement": history.taste.agreement,
-        "likings": [{**asdict(each), "verdict": each.verdict} for each in history.taste.likings],
+        "agreement": by_all_marks.agreement,
+        "likings": [{**asdict(each), "verdict": each.verdict} for each in by_all_marks.likings],
         "marks": _marks(request.user, history, library),
         "rounds": [_round(each, library) for each in history.rounds],
         "log": [_line(each) for each in log.lines_after(profile.pk, 0)],

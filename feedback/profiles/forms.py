@@ -20,6 +20,10 @@ class WhichForm(forms.Form):
     profile = forms.UUIDField()
 
 
+class UseForm(WhichForm, EnteredForm):
+    pass
+
+
 class RenameForm(NameForm, WhichForm):
     pass
 

@@ -7,8 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from feedback.log import active_profile
-from feedback.models import Profile
+from feedback import log
+from feedback.models import Entry, Profile
 
 MOST_PROFILES = 20
 
@@ -36,9 +36,17 @@ def rename(profile: Profile, name: str) -> None:
     profile.save()
 
 
-def use(profile: Profile) -> None:
+def use(profile: Profile, client_id: UUID) -> None:
+    """Nothing happens if the user has sent this id before, since they may have switched again by now."""
+    if log.has(profile.user, client_id):
+        return
     if profile.removed:
         raise ValidationError(f"“{profile.name}” was removed. Restore it first.")
+    log.append(profile, client_id, Entry.Kind.USE)
+    _choose(profile)
+
+
+def _choose(profile: Profile) -> None:
     profile.chosen = timezone.now()
     profile.save()
 
@@ -53,10 +61,10 @@ def remove(profile: Profile) -> None:
 
 def restore(profile: Profile) -> None:
     """The profile in use stays in use."""
-    in_use = active_profile(profile.user)
+    in_use = log.active_profile(profile.user)
     profile.removed = None
     profile.save()
-    use(in_use)
+    _choose(in_use)
 
 
 def delete(profile: Profile) -> None:

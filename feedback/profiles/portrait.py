@@ -10,6 +10,7 @@ from feedback.replay import history_in
 from ranking.live_model import live_model
 from ranking.snapshot import snapshot
 from reelrank.taste.likings import Liking
+from reelrank.taste.taste import Taste
 
 _CLOSE, _APART = 0.8, 0.3  # agreements
 _PROBABLE = 0.5  # of the way to the end of a 90% interval, which makes odds of four to one
@@ -29,8 +30,12 @@ class Portrait:
         return {name: round(100 * weight) for name, weight in self.weights.items()}
 
     @cached_property
+    def by_all_marks(self) -> Taste:
+        return self.history.told_everything()
+
+    @cached_property
     def likings(self) -> list[Liking]:
-        return self.history.taste.likings
+        return self.by_all_marks.likings
 
     @property
     def learned(self) -> bool:
@@ -51,7 +56,7 @@ class Portrait:
     @property
     def agreement(self) -> str:
         """Three shares cannot show a taste that has turned against all three subspaces."""
-        agreement = self.history.taste.agreement
+        agreement = self.by_all_marks.agreement
         if agreement >= _APART:
             return "close to" if agreement >= _CLOSE else "partly like"
         return "unlike" if agreement > -_APART else "the opposite of"

@@ -15,7 +15,7 @@ from accounts.roles import SignedInRequest
 from feedback.entering import Columns, appends
 from feedback.models import Entry, Profile
 from feedback.profiles import keeping
-from feedback.profiles.forms import NewProfileForm, RenameForm, WeightsForm, WhichForm
+from feedback.profiles.forms import NewProfileForm, RenameForm, UseForm, WeightsForm, WhichForm
 from library.forms import EnteredForm
 
 
@@ -52,4 +52,5 @@ def _view_of(change: Callable[..., None], form_class: type[Form] = WhichForm) ->
 
 
 create, rename = _view_of(keeping.create, NewProfileForm), _view_of(keeping.rename, RenameForm)
-use, remove, restore, delete = map(_view_of, (keeping.use, keeping.remove, keeping.restore, keeping.delete))
+use = _view_of(keeping.use, UseForm)
+remove, restore, delete = map(_view_of, (keeping.remove, keeping.restore, keeping.delete))

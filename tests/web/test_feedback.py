@@ -79,6 +79,8 @@ def test_the_page_gives_ra_and_says_when_it_has_converged(owner):
     assert "75% (3 of 4)" in page
     assert "Converged" not in page
     owner.submit(video)
+    assert "Converged" not in owner.get(video.get_absolute_url()).text  # nothing was played or marked
+    owner.submit(video, owner.standing(video)["listed"][:3])
     assert "Converged" in owner.get(video.get_absolute_url()).text
 
 

@@ -85,6 +85,34 @@ def test_sliders_rank_under_either_method_and_can_be_undone(owner, method):
     assert owner.standing(video)["listed"] == before
 
 
+def test_the_page_says_that_the_sliders_set_the_weights_until_a_round_replaces_them(owner):
+    video = owner.stock()
+    owner.send("/profile/settings/", method="subspace")
+    owner.send("/profile/weights/", visual=1, audio=0, temporal=0)
+    owner.submit(video, disliked=[1])
+    assert "Set with the sliders" in owner.get("/profile/").text
+    owner.submit(video, liked=owner.standing(video)["listed"][:8])
+    assert "Set with the sliders" not in owner.get("/profile/").text
+
+
+def test_likings_show_the_marks_that_wait_for_their_round(owner):
+    video = owner.stock()
+    owner.send("/profile/settings/", method="subspace")
+    untaught = exported(owner)["likings"], figures(owner)["likings"]
+    owner.enter(video, "marks", 3, satisfying="false")
+    assert exported(owner)["likings"] != untaught[0]
+    assert figures(owner)["likings"]["data"][1:-2] != untaught[1]["data"][1:-2]
+
+
+def test_a_switch_that_arrives_again_does_not_switch_back(owner):
+    fan, coach, client_id = active_profile(owner.user), create(owner, "Coach"), uuid.uuid4()
+    owner.send("/profiles/use/", profile=fan.pk, client_id=client_id)
+    assert active_profile(owner.user) == fan
+    owner.send("/profiles/use/", profile=coach.pk)
+    assert owner.send("/profiles/use/", profile=fan.pk, client_id=client_id).status_code == 204
+    assert active_profile(owner.user) == coach
+
+
 def test_weights_that_mean_nothing_are_refused(owner):
     for visual, words in [
         (0, "above 0"),

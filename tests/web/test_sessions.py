@@ -2,8 +2,10 @@
 
 import re
 import uuid
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +15,9 @@ from feedback.models import Entry
 from feedback.replay import history_of
 from feedback.sessions import LIBRARY, on_match
 from ranking.live_model import live_model
+from ranking.snapshot import Snapshot
 from reelrank import Ranker, Taste
+from reelrank.taste.rounds import Feedback
 from tests.stocked import restart
 
 
@@ -26,7 +30,7 @@ def post(visitor, video, what, **fields):
     assert response.status_code == 204, response.text
 
 
-def test_a_mark_re_ranks_at_once_unless_the_viewer_waits_for_the_round(owner):
+def test_a_mark_re_ranks_at_once_and_goes_on_counting_when_the_viewer_waits_for_rounds(owner):
     video, unseen, taste = owner.stock(), owner.stock(seed=1), Taste(Ranker())
     before = owner.standing(unseen)["scores"]
     for row, satisfying in ((3, True), (4, False)):
@@ -35,11 +39,85 @@ def test_a_mark_re_ranks_at_once_unless_the_viewer_waits_for_the_round(owner):
     at_once = owner.standing(unseen)["scores"]
     assert at_once != before
     assert at_once == pytest.approx(taste.score(unseen.analysis.measures) - 0.005, abs=0.005)
-    for choice in ({"rerank": "round"}, {"rerank": "mark", "method": "subspace"}):
-        post(owner, video, "settings", **choice)
-        assert owner.standing(unseen)["scores"] == before
-    post(owner, video, "settings", method="bayes")
+    post(owner, video, "settings", rerank="round")
+    owner.enter(video, "marks", 5, satisfying="true")
     assert owner.standing(unseen)["scores"] == at_once
+    post(owner, video, "settings", rerank="mark")
+    taste.mark(video.analysis.measures, {5: True})
+    later = owner.standing(unseen)["scores"]
+    assert at_once != later == pytest.approx(taste.score(unseen.analysis.measures) - 0.005, abs=0.005)
+
+
+def test_a_switch_to_subspace_learns_from_the_marks_of_every_open_round(owner):
+    videos, taste = [owner.stock(seed=seed) for seed in range(2)], Taste(Ranker(), "subspace")
+    liked = {video: owner.standing(video)["listed"][:4] for video in videos}
+    for video, rows in liked.items():
+        for row in rows:
+            owner.enter(video, "marks", row, satisfying="true")
+    taste.end_round(Feedback(each.analysis.measures, dict.fromkeys(liked[each], True)) for each in videos)
+    under_bayes = owner.standing(videos[0])
+    owner.send("/profile/settings/", method="subspace")
+    assert owner.weights() == pytest.approx(list(taste.weights.values()))
+    assert owner.weights() != pytest.approx([1 / 3] * 3)
+    owner.send("/profile/settings/", method="bayes")
+    assert owner.standing(videos[0]) == under_bayes
+
+    owner.enter(videos[0], "marks", 0, satisfying="true")
+    owner.send("/profile/weights/", visual=1, audio=0, temporal=0)
+    owner.send("/profile/settings/", method="subspace")
+    assert owner.weights() == [1, 0, 0]
+
+
+def test_a_rally_liked_on_another_page_is_no_dislike_for_being_played(owner):
+    video = owner.stock()
+    owner.send("/profile/settings/", rerank="round", m=3)
+    before = owner.standing(video)
+    row = before["places"].index(10)
+    start_s, end_s = video.analysis.spans_s[row]
+    owner.send("/for-you/marks/", video=video.id, start_s=start_s, end_s=end_s, satisfying="true")
+    owner.enter(video, "plays", row)
+    owner.submit(video)
+    assert owner.standing(video)["scores"] == before["scores"]
+
+
+def test_an_undo_counts_though_the_first_reading_of_it_failed(owner, monkeypatch):
+    video, client_id = owner.stock(), uuid.uuid4()
+    owner.enter(video, "marks", 1, satisfying="true", client_id=client_id)
+    owner.standing(video)
+    owner.send("/profile/undo/", undoes=client_id)
+    owner.enter(video, "marks", 2, satisfying="true")
+    with monkeypatch.context() as patch:
+        patch.setattr(Snapshot, "load", Mock(side_effect=OperationalError("database is locked")))
+        with pytest.raises(OperationalError):
+            owner.standing(video)
+    assert owner.standing(video)["marks"] == {"2": True}
+
+
+def test_a_new_session_takes_the_latest_settings_and_a_reset_keeps_each_sessions_own(owner):
+    first, second = owner.stock(), owner.stock(seed=1)
+    post(owner, first, "settings", m=3)
+    owner.submit(first, liked=[1])
+    post(owner, second, "settings", m=7)
+    post(owner, first, "sessions")
+    assert len(owner.standing(first)["cards"]) == 7
+    post(owner, second, "settings", m=4)
+    owner.send("/profile/reset/")
+    assert [len(owner.standing(each)["cards"]) for each in (first, second)] == [7, 4]
+
+
+@pytest.mark.parametrize("removed", [0, 1])
+def test_a_round_keeps_its_ra_when_one_of_its_videos_is_removed(owner, removed):
+    videos = [owner.stock(seed=seed) for seed in range(2)]
+    owner.send("/profile/settings/", rerank="round", m=8, conf=0.1)
+    cards = owner.standing("/")["cards"]
+    liked = [card for card in cards if card["video"] == str(videos[0].id)]
+    assert 0 < len(liked) < 8
+    for card in liked:
+        start_s, end_s = card["span"]
+        owner.send("/for-you/marks/", video=card["video"], start_s=start_s, end_s=end_s, satisfying="true")
+    owner.send("/for-you/rounds/")
+    owner.send(f"/videos/{videos[removed].id}/remove/")
+    assert f"({len(liked)} of 8)" in owner.get("/sessions/").text
 
 
 def test_a_rally_that_was_listed_but_never_played_is_no_dislike(owner):
@@ -100,12 +178,13 @@ def test_the_last_mark_or_round_is_undone_step_by_step(owner):
         steps.append(owner.standing(video))
     owner.submit(video)
     for before in reversed(steps):
-        client_id = uuid.uuid4()
+        client_id, last = uuid.uuid4(), owner.standing(video)["last"]
         for _ in range(2):  # sent twice, it counts once
-            post(owner, video, "undo", client_id=client_id)
+            post(owner, video, "undo", client_id=client_id, undoes=last["id"])
         assert owner.standing(video) == before
-    refused = owner.send(f"/videos/{video.id}/undo/")
-    assert (refused.status_code, refused.text) == (400, "There is nothing to undo in this session.")
+    assert owner.standing(video)["last"] is None
+    refused = owner.send(f"/videos/{video.id}/undo/", undoes=uuid.uuid4())
+    assert (refused.status_code, refused.text) == (400, "This profile has no such entry to undo.")
 
 
 def test_an_earlier_round_is_undone_with_its_marks_and_that_is_undone_too(owner, other):
@@ -154,7 +233,7 @@ def test_undoing_equals_never_having_entered_however_often_the_log_was_read(owne
                 assert owner.send(f"{path}{what}/", **fields).status_code == 204
             elif made := list(profile.entries.exclude(kind="undo")):
                 undone.append(made[-1 - 3 * row % len(made)].client_id)
-                owner.send("/profile/undo/", undoes=undone[-1], keep_marks=True)
+                assert owner.send(f"{path}undo/", undoes=undone[-1]).status_code == 204
             listing(profile, on_match(video.id))
 
         twin = owner.user.profiles.create()
