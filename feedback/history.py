@@ -17,6 +17,7 @@ from reelrank.taste.taste import Taste
 
 OF_A_PROFILE = ("method", "rerank")
 _OF_A_SESSION = ("m", "conf", "thres")
+_ON_A_RALLY = (Entry.Kind.MARK.value, Entry.Kind.PLAY.value)
 
 
 class History:
@@ -44,6 +45,9 @@ class History:
         self._ranker, self.settings, self._with_weights = ranker, settings, with_weights
         self._then = Settings()
         """The method and the time of re-ranking as they were at the line being read."""
+
+        self._run: tuple[Assessment, dict[int, bool | None]] | None = None
+        """Marks in a row on one video, which the taste is quicker to learn together. None between reads."""
 
         self._open: dict[Place, Session] = {}
         self._clear()
@@ -99,10 +103,17 @@ class History:
         rallies = ((video.analysis.video_id, int(video.kept[index])) for video, index in shown)
         return Counter(str(rally[0]) for rally in rallies if self._satisfies(rally))
 
-    def read(self, line: Line, library: Snapshot) -> None:
-        match line.kind:
-            case Entry.Kind.MARK | Entry.Kind.PLAY:
+    def read(self, lines: Iterable[Line], library: Snapshot) -> None:
+        for line in lines:
+            if line.kind in _ON_A_RALLY:
                 self._see(line, library)
+            else:
+                self._end_run()
+                self._steer(line, library)
+        self._end_run()
+
+    def _steer(self, line: Line, library: Snapshot) -> None:
+        match line.kind:
             case Entry.Kind.ROUND:
                 self._end_round(line, library)
             case Entry.Kind.SESSION:
@@ -132,6 +143,7 @@ class History:
             return
         session = self._changing(place_of(line))
         if session.place == TEST and not session.entries:
+            self._end_run()
             self.before_test = self.taste.copy()
         session.entries.append(line.client_id)
         session.used = line.created
@@ -148,11 +160,21 @@ class History:
         if (index := video.indices[row]) is None:
             return
         if self._then.at_once:
-            self.taste.mark(video.assessment, {index: satisfying})
-            self._bayes_ahead = True
+            self._tell(video.assessment, index, satisfying)
         else:
             self._waiting.pop(rally, None)
             self._waiting[rally] = video.assessment, index, satisfying
+
+    def _tell(self, video: Assessment, index: int, satisfying: bool | None) -> None:
+        if not self._run or self._run[0] is not video or index in self._run[1]:
+            self._end_run()
+            self._run = video, {}
+        self._run[1][index], self._bayes_ahead = satisfying, True
+
+    def _end_run(self) -> None:
+        if self._run:
+            self.taste.mark(*self._run)
+            self._run = None
 
     def _mark(self, rally: Rally, mark: Mark) -> None:
         if mark.satisfying is not None:

@@ -3,6 +3,7 @@
 import threading
 from datetime import datetime
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from uuid import UUID
 
@@ -95,10 +96,11 @@ class _Replay:
         self._videos = {each: (at, library.video(each)) for each, at in firsts.items()} | self._videos
 
         history = self._checkpoints[done].copy()
-        for read in range(done + 1, total + 1):
-            history.read(self._standing[read - 1], library)
-            if read < total and _worth_keeping(read, total):
-                self._checkpoints[read] = history.copy()
+        stops = [read for read in range(done + 1, total) if _worth_keeping(read, total)]
+        for start, stop in pairwise([done, *stops, total]):
+            history.read(self._standing[start:stop], library)
+            if stop < total:
+                self._checkpoints[stop] = history.copy()
         kept = {read: each for read, each in self._checkpoints.items() if _worth_keeping(read, total)}
         self._checkpoints = kept | {total: history}
         return history
