@@ -11,7 +11,7 @@ from reelrank.features.sides import Side, smooth
 from reelrank.records import Span
 from reelrank.spans import overlaps_s
 
-_TURN_HEIGHTS = 0.2
+_TURN_HEIGHTS = 0.24
 """A player who goes back by less than this share of their height, once steadied, has only swayed."""
 
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from reelrank.records import Floats, Span
 
 LEAD_IN_S = 2.0
-LEAD_OUT_S = 2.0
+LEAD_OUT_S, MUTE_LEAD_OUT_S = 2.0, 5.0
+"""With no hit to hear, a rally's end is less sure."""
+
 LONGEST_REACTION_S = 10.0
 
 _NEXT_HIT_S = 2.2
@@ -28,5 +30,6 @@ def playback(rally: Span, room: Span, reaction_end_s: float, hits_s: Floats) -> 
     last_s = rally.end_s
     for hit_s in hits_s[slice(*hits_s.searchsorted((rally.end_s, rally.end_s + _LONGEST_RUN_ON_S)))].tolist():
         last_s = hit_s if hit_s - last_s < _NEXT_HIT_S else last_s
-    end_s = min(max(reaction_end_s, last_s + LEAD_OUT_S), rally.end_s + LONGEST_REACTION_S)
+    lead_out_s = LEAD_OUT_S if len(hits_s) else MUTE_LEAD_OUT_S
+    end_s = min(max(reaction_end_s, last_s + lead_out_s), rally.end_s + LONGEST_REACTION_S)
     return Span(max(rally.start_s - LEAD_IN_S, room.start_s), min(end_s, room.end_s))
