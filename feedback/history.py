@@ -3,12 +3,13 @@
 import copy
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
+from feedback.lines import named_in, on_removed_videos, place_of, rallies_at, videos_of
 from feedback.log import Line
 from feedback.models import Entry
-from feedback.sessions import TEST, Mark, PastRound, Place, Session, Settings, on_match
+from feedback.sessions import TEST, Mark, PastRound, Place, Session, Settings
 from ranking.scored import Scored
 from ranking.snapshot import Rally, Snapshot
 from reelrank.models.ranker import Assessment, Ranker
@@ -188,8 +189,8 @@ class History:
         session = self.session(place_of(line))
         if not any(map(library.video, {*videos_of(line), *(video_id for video_id, _ in session.seen)})):
             return
-        shown = _rallies(line, line.value["passing"], library)
-        listed = shown + _rallies(line, line.value["next_best"], library)
+        shown = rallies_at(line, line.value["passing"], library)
+        listed = shown + rallies_at(line, line.value["next_best"], library)
         # A mark from an earlier round still counts while its rally is on the list.
         told = [rally for rally in session.seen if rally in session.marked]
         marks = {rally: mark for rally in told + listed if (mark := self.marks.get(rally))}
@@ -201,7 +202,7 @@ class History:
         for rally in said:
             self._waiting.pop(rally, None)
 
-        gone, gone_satisfied = _on_removed_videos(line, library)
+        gone, gone_satisfied = on_removed_videos(line, library)
         count, satisfied = len(shown) + gone, sum(map(self._satisfies, shown)) + gone_satisfied
         ra = satisfied / count if count else None
         # RA also stays where it was when the viewer has not looked at the new list.
@@ -264,44 +265,6 @@ class History:
             said = {rally: mark.satisfying for rally, mark in marks}
             self._teach(_by_video(library, said, []), self.settings.conf)
             self._bayes_ahead = False
-
-
-def named_in(line: Line, names: Iterable[str]) -> dict[str, Any]:
-    """Those of these settings that the line changes."""
-    return {name: line.value[name] for name in names if name in line.value}
-
-
-def place_of(line: Line) -> Place:
-    if line.scope != Entry.Scope.MATCH:
-        return Place(line.scope)
-    return on_match(line.video_id or UUID(line.value["video"]))
-
-
-def videos_of(line: Line) -> set[UUID]:
-    """Those whose analyses the line's meaning depends on."""
-    if line.video_id:
-        return {line.video_id}
-    if line.kind != Entry.Kind.ROUND:
-        return set()
-    return {UUID(video_id) for video_id, _, _ in line.value["passing"] + line.value["next_best"]}
-
-
-def _rallies(line: Line, spans: Iterable[Any], library: Snapshot) -> list[Rally]:
-    """The rallies that a round's spans fall on. A span that falls on none, or on one left out, waits."""
-    found, own = [], library.video(line.video_id) if line.video_id else None
-    for *named, start_s, end_s in spans:
-        video = library.video(UUID(named[0])) if named else own
-        if video and (row := video.row_at(start_s, end_s)) is not None and video.indices[row] is not None:
-            found.append((video.analysis.video_id, row))
-    return list(dict.fromkeys(found))
-
-
-def _on_removed_videos(line: Line, library: Snapshot) -> tuple[int, int]:
-    """How many rallies of a round's RA were on such videos, and how many of those satisfied."""
-    if line.video_id:
-        return 0, 0
-    gone = [video_id for video_id, _, _ in line.value["passing"] if not library.video(UUID(video_id))]
-    return len(gone), sum(line.value.get("satisfied", {}).get(video_id, 0) for video_id in set(gone))
 
 
 def _by_video(

@@ -8,7 +8,8 @@ from typing import Any
 from uuid import UUID
 
 from feedback import log
-from feedback.history import OF_A_PROFILE, History, named_in, videos_of
+from feedback.history import OF_A_PROFILE, History
+from feedback.lines import named_in, videos_of
 from feedback.log import Line
 from feedback.models import Entry, Profile
 from feedback.sessions import Settings

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from feedback.models import Entry
 from ranking.snapshot import Rally
+from reelrank.taste.rounds import has_converged
 from reelrank.taste.taste import CONF, METHOD, THRES, M
 
 RERANKS = ("mark", "round")
@@ -117,8 +118,7 @@ class Session:
 
     def settles_at(self, ra: float | None) -> bool:
         """Whether a round with this RA would have moved it by `thres` or less."""
-        before = self.rounds[-1].ra if self.rounds else None
-        return ra is not None and before is not None and round(abs(ra - before), 9) <= self.settings.thres
+        return has_converged(self.rounds[-1].ra if self.rounds else None, ra, self.settings.thres)
 
     @property
     def converged(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -43,7 +43,10 @@ class Scored:
     replays: Floats
     """The index, start and end of each."""
 
-    _rows: dict[tuple[float, float], int | None] = field(default_factory=dict)
+    @cached_property
+    def _rows(self) -> dict[tuple[float, float], int | None]:
+        """Most entries hold a rally's own span."""
+        return {(start_s, end_s): row for row, (start_s, end_s) in enumerate(self.spans_s.tolist())}
 
     @cached_property
     def indices(self) -> list[int | None]:

@@ -48,6 +48,11 @@ class Round:
     """RA moved by no more than `thres` since the session's last round."""
 
 
+def has_converged(before: float | None, ra: float | None, thres: float) -> bool:
+    # RA is a ratio of small integers: 19/20 - 18/20 must count as 0.05.
+    return ra is not None and before is not None and abs(ra - before) <= thres + 1e-9
+
+
 def check_rows(rallies: Assessment, rows: Iterable[int]) -> None:
     count = len(rallies.standard)
     for row in rows:

@@ -17,7 +17,7 @@ from reelrank.taste import contributions
 from reelrank.taste.bayes import BayesLearner
 from reelrank.taste.likings import Liking, agreement_of, likings_of
 from reelrank.taste.reasons import Reasons, in_words
-from reelrank.taste.rounds import Feedback, Round, check_rows, shortlist
+from reelrank.taste.rounds import Feedback, Round, check_rows, has_converged, shortlist
 from reelrank.taste.subspace import next_weights
 from reelrank.taste.telling import most_telling
 from reelrank.taste.terms import NAMES, terms_of
@@ -98,14 +98,12 @@ class Taste:
         listed = [bool(each.marks.get(row)) for each, _ in parts for row in each.shown]
         ra = sum(listed) / len(listed) if listed else None
         before, self._last_ra[session] = self._last_ra.get(session), ra
-        # RA is a ratio of small integers: 19/20 - 18/20 must count as 0.05.
-        converged = ra is not None and before is not None and abs(ra - before) <= self.thres + 1e-9
         satisfying = [np.empty((0, len(SUBSPACES)))]
         for each, video in parts:
             satisfying.append(video.subspaces[[row for row, mark in each.marks.items() if mark]])
             self._bayes = self._bayes.told(video, each.marks, each.played)
         self._subspace_weights = next_weights(self._subspace_weights, np.vstack(satisfying), self.conf)
-        self.rounds.append(Round(ra, converged))
+        self.rounds.append(Round(ra, has_converged(before, ra, self.thres)))
         return self.rounds[-1]
 
     @property
