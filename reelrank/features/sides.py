@@ -102,4 +102,4 @@ def _steadied(times_s: Floats, path: NDArray[np.complex128], stir: Floats) -> ND
     trusts = (stir / _WHOLE_BODY_STIR).clip(*_TRUSTS)
     off = abs(path - fitted(trusts))
     # In a quick exchange every sighting is off the smooth path, and none is a stray.
-    return fitted(trusts / (1 + (off / max(_STRAY_HEIGHTS, 3 * np.median(off))) ** 2))
+    return fitted(trusts / (1 + (off / max(_STRAY_HEIGHTS, 3 * float(np.median(off)))) ** 2))
