@@ -22,7 +22,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
     cards = _cards(listing)
     return {
         "profile": listing.profile,
-        "model": listing.model,
+        "servings": listing.servings,
         "session": session,
         "settings": session.settings,
         "entries_url": session.place.entries_url,

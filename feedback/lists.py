@@ -15,9 +15,9 @@ from feedback.models import Profile
 from feedback.replay import history_in
 from feedback.sessions import TEST, Place, Session
 from library.access import playable_video_ids
-from ranking.live_model import LiveModel, live_model
+from ranking.live_model import PRIOR, LiveModel, Serving, live_model
 from ranking.snapshot import Stack, snapshot
-from reelrank.records import Floats
+from reelrank.records import MODES, Floats
 from reelrank.taste.rounds import shortlist
 
 TEST_S = 60
@@ -50,6 +50,13 @@ class Listing:
 
     video_ids: frozenset[UUID]
     """The videos that those come from."""
+
+    @property
+    def servings(self) -> list[Serving]:
+        """The models behind the videos that the viewer may see here."""
+        analyses = (video.analysis for video in self.rallies.videos)
+        modes = {each.mode for each in analyses if each.video_id in self.video_ids}
+        return list(dict.fromkeys(self.model.of(mode) for mode in MODES if mode in modes)) or [PRIOR]
 
     def holdable(self) -> list[int]:
         """Across the library, the watched rallies whose cards an open page may still show.

@@ -31,4 +31,6 @@ urlpatterns = [
     path("profile/settings/", views.change_settings, name="taste_settings"),
     path("profile/undo/", views.undo, name="undo_entry"),
     path("", include("feedback.profiles.urls")),
+    path("", include("feedback.accuracy.urls")),
+    path("", include("feedback.studies.urls")),
 ]

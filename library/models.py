@@ -26,6 +26,7 @@ class Collection(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.PRIVATE)
     shared_with = models.ManyToManyField(User, blank=True, related_name="+")
+    teaches = models.BooleanField(default=False, help_text="Its owner lets shared models train on it.")
 
     class Meta:
         ordering = ["name", "id"]

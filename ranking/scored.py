@@ -14,7 +14,7 @@ from django.db import IntegrityError, transaction
 from numpy.typing import NDArray
 
 from library.models import Analysis
-from ranking.live_model import LiveModel
+from ranking.live_model import LiveModel, Serving
 from ranking.models import Scores
 from reelrank.models.measures import named
 from reelrank.models.ranker import SCORING_VERSION, Assessment
@@ -78,12 +78,18 @@ def load_scored(model: LiveModel, video_ids: Collection[UUID]) -> dict[UUID, Sco
     found: dict[UUID, Scored] = {}
     for first in range(0, len(ids), _BATCH):
         analyses = list(Analysis.objects.filter(video__in=ids[first : first + _BATCH]).defer("segments"))
-        rows = Scores.objects.filter(analysis__in=analyses, model=model.version, version=SCORING_VERSION)
-        stored = {revision: bytes(data) for revision, data in rows.values_list("revision", "data")}
+        rows = Scores.objects.filter(analysis__in=analyses, version=SCORING_VERSION)
+        stored = {
+            revision: bytes(data)
+            for revision, mode, model_id, data in rows.values_list(
+                "revision", "analysis__mode", "model", "data"
+            )
+            if model_id == model.of(mode).id
+        }
         if lacking := [each for each in analyses if each.revision not in stored]:
             stored |= _store(model, lacking)
         found |= {
-            each.video_id: _unpacked(each, stored[each.revision])
+            each.video_id: _unpacked(model.of(each.mode), each, stored[each.revision])
             for each in analyses
             if each.revision in stored
         }
@@ -95,8 +101,8 @@ def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
     rows = []
     for each in analyses:
         with suppress(Analysis.DoesNotExist):
-            data = _packed(model, copy(each))  # only the copy loads the segments
-            key = {"analysis": each, "revision": each.revision, "model": model.version}
+            data = _packed(model.of(each.mode), copy(each))  # only the copy loads the segments
+            key = {"analysis": each, "revision": each.revision, "model_id": model.of(each.mode).id}
             rows.append(Scores(**key, version=SCORING_VERSION, data=data))
     try:
         with transaction.atomic():
@@ -107,7 +113,7 @@ def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
     return {row.revision: bytes(row.data) for row in rows}
 
 
-def _packed(model: LiveModel, analysis: Analysis) -> bytes:
+def _packed(model: Serving, analysis: Analysis) -> bytes:
     measures, rallies = analysis.measures, [analysis.rallies[row] for row in analysis.kept]
     assessment = model.ranker.assess(measures)
     replays = [[index, *span] for index, rally in enumerate(rallies) for span in rally["replays"]]
@@ -123,7 +129,7 @@ def _packed(model: LiveModel, analysis: Analysis) -> bytes:
     return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
 
 
-def _unpacked(analysis: Analysis, data: bytes) -> Scored:
+def _unpacked(model: Serving, analysis: Analysis, data: bytes) -> Scored:
     arrays: dict[str, Any] = safetensors.numpy.load(data)
-    assessment = Assessment(arrays.pop("standard"), arrays.pop("subspaces"), name=analysis.video_id)
+    assessment = Assessment(arrays.pop("standard"), arrays.pop("subspaces"), analysis.video_id, model.ranker)
     return Scored(analysis, assessment=assessment, **arrays)

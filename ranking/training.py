@@ -1,46 +1,136 @@
-"""Training on the library's scores, and unlearning a sample."""
+"""Training a model for each mode on the library's scores, and unlearning a sample."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from accounts import push
+from accounts.models import User
 from library.jobs import queue
 from library.models import Job, Video
-from ranking.labels import all_scores, ground_truth
+from ranking.consent import teaching_videos
+from ranking.labels import Ratings, raters_of, ratings_of
 from ranking.live_model import live_model
-from ranking.models import ModelVersion
-from reelrank.models.ranker import SCORING_VERSION, Ranker, training_obstacle
-from reelrank.records import Progress
+from ranking.models import HeldOut, ModelVersion
+from ranking.modes import MODE_NAMES
+from ranking.versions import add_version, against_live, release
+from reelrank.errors import BadInput
+from reelrank.experiments import report_on
+from reelrank.models.folds import splits_by_video
+from reelrank.models.held_out import Rated, Tested, cross_validated
+from reelrank.models.ranker import Ranker, training_obstacle
+from reelrank.records import MODES, Mode, Progress
 
 
-def train_model() -> ModelVersion:
-    """Fit the three SVRs and make them live."""
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """The scores that one mode's model would learn from."""
+
+    mode: Mode
+    ratings: list[Ratings]
+
+    @property
+    def name(self) -> str:
+        return MODE_NAMES[self.mode]
+
+    @property
+    def scored(self) -> int:
+        return sum(each.scored for each in self.ratings)
+
+    @cached_property
+    def obstacle(self) -> str:
+        truth = np.concatenate([np.empty(0), *(each.truth for each in self.ratings)])
+        return training_obstacle(truth[np.isfinite(truth)])
+
+
+def lessons(trainer: User | None = None) -> list[Lesson]:
+    """For each mode that has scores."""
+    ratings = [each for each in ratings_of(teaching_videos(trainer)) if each.scored]
+    found = (Lesson(mode, [each for each in ratings if each.analysis.mode == mode]) for mode in MODES)
+    return [lesson for lesson in found if lesson.ratings]
+
+
+def withheld(trainer: User | None = None) -> str:
+    """Names the scores that training may not use, if there are any."""
+    others = Video.objects.exclude(pk__in=teaching_videos(trainer))
+    if not (ratings := [each for each in ratings_of(others) if each.scored]):
+        return ""
+    collections = {each.analysis.video.collection for each in ratings}
+    names = ", ".join(sorted(f"“{each}” of {each.owner}" for each in collections))
+    count = sum(each.scored for each in ratings)
+    return f"Left out until the owner allows training, under “Collections and sharing”: {count} scored in {names}."
+
+
+def obstacle(found: list[Lesson], trainer: User | None = None) -> str:
+    """Why no model can be trained, or an empty string."""
+    if not all(lesson.obstacle for lesson in found):
+        return ""
+    causes = [f"{lesson.name}: {lesson.obstacle}" if found[1:] else lesson.obstacle for lesson in found]
+    return " ".join([*(causes or [training_obstacle(np.empty(0))]), withheld(trainer)]).strip()
+
+
+def train_models(progress: Progress, then: Callable[[], None] = lambda: None) -> list[ModelVersion]:
+    """A new version for each mode with enough scores. `then` runs in the transaction that stores them."""
     while True:
-        truth = ground_truth()
-        ranker = Ranker.fit((analysis.measures, scores) for analysis, scores in truth.items())
-        videos = [analysis.video for analysis in truth]
+        progress("Reading the scores", 0)
+        if cause := obstacle(found := lessons()):
+            raise BadInput(cause)
+        found = [lesson for lesson in found if not lesson.obstacle]
+        trained = [_trained(lesson, _part_of(progress, found, lesson)) for lesson in found]
+        videos = {each.analysis.video_id for lesson in found for each in lesson.ratings}
         with transaction.atomic():
-            if Video.objects.filter(pk__in=[video.pk for video in videos]).count() < len(videos):
-                continue  # a video was removed meanwhile, and must not be learned from
-            model = ModelVersion.objects.create(
-                data=ranker.to_bytes(), version=SCORING_VERSION, rallies=len(all_scores(truth))
-            )
-            model.videos.set(videos)
-            push.notify(push.MODEL)
-            return model
+            # A video that was removed or withdrawn meanwhile must not be learned from.
+            if teaching_videos().filter(pk__in=videos).count() == len(videos):
+                then()
+                return [_stored(lesson, *parts) for lesson, parts in zip(found, trained, strict=True)]
 
 
 def train(job: Job, progress: Progress) -> None:
-    progress("Training the three submodels", 0)
-    train_model()
-    queue.finish(job)
+    train_models(progress, then=lambda: queue.finish(job))
 
 
-def obstacle() -> str:
-    return training_obstacle(all_scores(ground_truth()))
+def _part_of(progress: Progress, found: list[Lesson], lesson: Lesson) -> Progress:
+    before, total = sum(each.scored for each in found[: found.index(lesson)]), sum(e.scored for e in found)
+    return lambda stage, share: progress(f"{lesson.name}: {stage}", (before + share * lesson.scored) / total)
+
+
+def _trained(lesson: Lesson, progress: Progress) -> tuple[Ranker, list[Tested], dict[str, Any]]:
+    raters = raters_of(lesson.ratings)
+    rated = [Rated(each.analysis.measures, each.truth, each.scores(raters)) for each in lesson.ratings]
+    progress("Training the three submodels", 0.02)
+    ranker = replace(Ranker.fit((each.video, each.truth) for each in rated), modes=frozenset([lesson.mode]))
+    tested = cross_validated(rated, lambda stage, share: progress(stage, 0.2 + 0.7 * share))
+    progress("Replaying feedback", 0.9)
+    counts = [each.scored for each in lesson.ratings]
+    by_video = splits_by_video(np.repeat(np.arange(len(counts)), counts))
+    return ranker, tested, report_on(tested) | {"by_video": by_video}
+
+
+def _stored(lesson: Lesson, ranker: Ranker, tested: list[Tested], report: dict[str, Any]) -> ModelVersion:
+    result, figures = against_live(
+        lesson.mode, lesson.ratings, [each.assessment.combined() for each in tested]
+    )
+    model = add_version(
+        ranker,
+        rallies=lesson.scored,
+        raters=int(np.isfinite(np.hstack([each.raters for each in tested])).any(axis=1).sum()),
+        report=report,
+        contests=figures,
+    )
+    analyses = [each.analysis for each in lesson.ratings]
+    model.videos.set(each.video_id for each in analyses)
+    HeldOut.objects.bulk_create(
+        HeldOut(model=model, video=each.video, spans_s=each.spans_s[each.kept].tolist(), data=own.to_bytes())
+        for each, own in zip(analyses, tested, strict=True)
+    )
+    if result and result.won:
+        release(lesson.mode, model)
+    return model
 
 
 @receiver(pre_delete, sender=Video)
@@ -49,11 +139,11 @@ def unlearn_sample(instance: Video, **kwargs: Any) -> None:
     if not instance.is_sample:
         return
     tainted = ModelVersion.objects.filter(videos=instance)
-    if (live := live_model().version) and tainted.contains(live):
+    if tainted.filter(pk__in=[each.id for each in live_model().trained.values()]):
         transaction.on_commit(_train_if_possible)
     tainted.delete()
 
 
 def _train_if_possible() -> None:
-    if not obstacle():
+    if not obstacle(lessons()):
         queue.add("train")

@@ -1,10 +1,3 @@
-from django.urls import path
+from django.urls import include, path
 
-from ranking import views
-
-urlpatterns = [
-    path("training/", views.TrainingPage.as_view(), name="training"),
-    path("training/start/", views.train, name="train"),
-    path("videos/<uuid:video_id>/score/", views.ScoringPage.as_view(), name="scoring"),
-    path("videos/<uuid:video_id>/labels/", views.add_label, name="add_label"),
-]
+urlpatterns = [path("", include(f"ranking.{part}.urls")) for part in ("desk", "sheets", "cuts", "registry")]

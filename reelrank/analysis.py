@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 from reelrank.crew import Crew
 from reelrank.errors import BadInput
@@ -12,7 +11,7 @@ from reelrank.measure import measure
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
 from reelrank.media.source import Source
-from reelrank.records import Analysis, Mode, Progress, Span
+from reelrank.records import MODES, Analysis, Mode, Progress, Span
 from reelrank.segments import looks
 from reelrank.segments.outline import outline
 from reelrank.segments.survey import survey, will_skim
@@ -30,8 +29,8 @@ def analyse(
     `mode` overrides the detected mode. `progress` is called from the calling thread only, and an error
     that it raises stops the analysis. Raises `UnusableVideo` for a file that cannot be analysed.
     """
-    if mode not in (None, *get_args(Mode)):
-        raise BadInput(f"The mode must be one of {', '.join(get_args(Mode))}, not {mode!r}.")
+    if mode not in (None, *MODES):
+        raise BadInput(f"The mode must be one of {', '.join(MODES)}, not {mode!r}.")
     if progress:
         progress(_READING, 0.0)
     source = probe(Path(path))

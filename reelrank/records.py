@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Mode: TypeAlias = Literal["broadcast", "fixed", "general"]
+MODES: tuple[Mode, ...] = get_args(Mode)
 BreakKind: TypeAlias = Literal["warm-up", "recap", "interlude"]
 """A knock-up or a drill; points of another match; adverts, studio talk or anything else off the court."""
 

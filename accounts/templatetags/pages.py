@@ -20,3 +20,13 @@ def icon(name: str) -> str:
 def region(context: template.Context, name: str) -> str:
     """Place a part of a `LivePage` that pushes redraw."""
     return format_html('<div data-region="{}">{}</div>', name, context["regions"][name])
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, path: str, name: str) -> str:
+    """Current on its own page and those below it. A section's first tab has none below it."""
+    here = context["request"].path
+    current = here == path or (here.startswith(path) and path.count("/") > 2)
+    return format_html(
+        '<a href="{}" aria-current="page">{}</a>' if current else '<a href="{}">{}</a>', path, name
+    )

@@ -1,20 +1,20 @@
 """The combined model: three submodels, each a stated prior until it is trained."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
-import safetensors.numpy
 from numpy.typing import ArrayLike, NDArray
 
 from reelrank.errors import BadInput
 from reelrank.models.measures import Measured, numbers, table_of
+from reelrank.models.model_file import packed, unpacked
 from reelrank.models.normalise import STATED_REFERENCE, Reference, reference_of
 from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL, from_log_odds
 from reelrank.models.svr import Svr
-from reelrank.records import COLUMNS, FEATURES, Floats
+from reelrank.records import COLUMNS, FEATURES, MODES, Analysis, Floats, Mode
 
 SCORING_VERSION = 2
 """Stored beside each assessment. Raise it when the same model would score the same features otherwise."""
@@ -36,6 +36,9 @@ class Assessment:
 
     name: Hashable = None
     """Tells this video from another with the same features. It is not stored."""
+
+    by: "Ranker | None" = None
+    """The model that made it, where that may not be the one that a taste builds on."""
 
     @cached_property
     def key(self) -> int:
@@ -72,23 +75,29 @@ class Ranker:
 
     reference: Reference = STATED_REFERENCE
     submodels: Mapping[str, Svr] = field(default_factory=dict)
+    modes: frozenset[Mode] = frozenset(MODES)
+    """Of the videos that it was trained on, where that is known."""
 
     @classmethod
     def fit(cls, videos: Iterable[tuple[Measured, ArrayLike]]) -> Self:
         """Train on one (features, scores) pair per video. An unscored rally's score is NaN."""
-        from reelrank.models.training import fit_submodels  # scikit-learn is slow to import
-
+        videos = list(videos)
         pairs = [_labelled(video) for video in videos]
         truth = np.concatenate([np.empty(0), *(scores for _, scores in pairs)])
-        scored = np.isfinite(truth)
-        if obstacle := training_obstacle(truth[scored]):
+        if obstacle := training_obstacle(truth[np.isfinite(truth)]):
             raise BadInput(obstacle)
-        reference = reference_of([table for table, _ in pairs])
-        standard = np.vstack([reference.standardise(table) for table, _ in pairs])
-        submodels = fit_submodels(standard[scored, : len(FEATURES)], truth[scored], LEAST_LABELS)
-        if not submodels:
+        if not (ranker := cls.fitted(pairs, LEAST_LABELS)).submodels:
             raise BadInput("The scored rallies do not differ in any feature, so there is nothing to learn.")
-        return cls(reference, submodels)
+        modes = ([each.mode] if isinstance(each, Analysis) else MODES for each, _ in videos)
+        return replace(ranker, modes=frozenset().union(*modes))
+
+    @classmethod
+    def fitted(cls, pairs: Sequence[tuple[Floats, Floats]], least_rows: int) -> Self:
+        """As `fit`, on checked tables. A subspace with fewer labelled rallies keeps its prior."""
+        from reelrank.models.training import fit_subspaces  # scikit-learn is slow to import
+
+        reference = reference_of([table for table, _ in pairs])
+        return cls(reference, fit_subspaces(reference, pairs, least_rows))
 
     def assess(self, video: Rallies) -> Assessment:
         if isinstance(video, Assessment):
@@ -109,25 +118,17 @@ class Ranker:
         """The combined score of each rally, from 0.1 to 1.0, with equal weights."""
         return self.assess(video).combined()
 
+    def for_mode(self, mode: str) -> "Ranker":
+        """This model if it was made for that mode, or else the prior."""
+        return self if mode in self.modes else Ranker()
+
     def to_bytes(self) -> bytes:
-        """The whole model as safetensors."""
-        parts: dict[str, Reference | Svr] = {"reference": self.reference, **self.submodels}
-        return _pack({f"{name}.{key}": a for name, part in parts.items() for key, a in vars(part).items()})
+        """The whole model as safetensors. This is the model file."""
+        return packed(self.reference, self.submodels, self.modes)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        try:
-            arrays = safetensors.numpy.load(data)
-        except safetensors.SafetensorError as error:
-            raise BadInput(f"This is not a stored model: {error}") from error
-        if "reference.centre" not in arrays:
-            raise BadInput("This is not a stored model: it holds other arrays.")
-
-        def part(name: str, kind: type[Reference | Svr]) -> list[Floats]:
-            return [arrays[f"{name}.{key.name}"] for key in fields(kind)]
-
-        submodels = {name: Svr(*part(name, Svr)) for name in COLUMNS if f"{name}.support" in arrays}
-        return cls(Reference(*part("reference", Reference)).completed(), submodels)
+        return cls(*unpacked(data))
 
 
 def training_obstacle(scores: Floats) -> str:
@@ -154,7 +155,3 @@ def _labelled(pair: tuple[Measured, ArrayLike]) -> tuple[Floats, Floats]:
     if (outside := truth[(truth < LOWEST - 1e-6) | (truth > HIGHEST + 1e-6)]).size:
         raise BadInput(f"Scores must lie from {LOWEST} to {HIGHEST}; got {outside[0]:g}.")
     return table, truth
-
-
-def _pack(arrays: Mapping[str, Floats]) -> bytes:
-    return safetensors.numpy.save({key: np.ascontiguousarray(array) for key, array in arrays.items()})

@@ -6,6 +6,7 @@ from math import comb
 
 import numpy as np
 
+from reelrank.models.catalogue import home_of
 from reelrank.models.ranker import Assessment, Ranker
 from reelrank.models.scale import NEUTRAL, from_log_odds
 from reelrank.records import COLUMNS, Floats
@@ -15,9 +16,7 @@ from reelrank.taste.terms import LEANINGS, LENGTH, MIDDLING, NAMES, TRUSTS, stee
 
 def under_weights(ranker: Ranker, rallies: Assessment, rows: Sequence[int], weights: Floats) -> Floats:
     """(rows, 10): they add up to the score less that of a rally that is average in every way."""
-    return _through_submodels(
-        ranker, rallies.standard[rows], np.tile(rallies.shares(weights), (len(rows), 1))
-    )
+    return _through_own_models(ranker, rallies, rows, np.tile(rallies.shares(weights), (len(rows), 1)))
 
 
 def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int]) -> Floats:
@@ -25,13 +24,23 @@ def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int])
     terms, parameters = terms_of(rallies)[rows], learner.parameters
     combined = NEUTRAL + rallies.lifts[rows] @ rallies.shares()
     gains = steepness(combined)[:, None] * rallies.shares() * parameters[TRUSTS]
-    log_odds = _through_submodels(learner.ranker, rallies.standard[rows], gains)
+    log_odds = _through_own_models(learner.ranker, rallies, rows, gains)
     log_odds += terms[:, LEANINGS] * parameters[LEANINGS]
     log_odds[:, LENGTH] += terms[:, MIDDLING] * parameters[MIDDLING]
     # The map onto the scale is curved, so each part gets the slope of the chord.
     liking, total = learner.guess(rallies, rows), log_odds.sum(axis=1)
     total[np.abs(total) < 1e-6] = 1e-6
     return log_odds * ((from_log_odds(liking) - from_log_odds(liking - total)) / total)[:, None]
+
+
+def _through_own_models(ranker: Ranker, rallies: Assessment, rows: Sequence[int], gains: Floats) -> Floats:
+    """A list across videos may mix modes, each with its own model."""
+    makers = [home_of(rallies, row)[0].by or ranker for row in rows]
+    standard, parts = rallies.standard[rows], np.zeros((len(rows), len(NAMES)))
+    for maker in set(makers):
+        own = [each is maker for each in makers]
+        parts[own] = _through_submodels(maker, standard[own], gains[own])
+    return parts
 
 
 def _through_submodels(ranker: Ranker, standard: Floats, gains: Floats) -> Floats:

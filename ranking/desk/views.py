@@ -12,17 +12,14 @@ from accounts import push
 from accounts.answers import accepted, over_socket, refusal
 from accounts.live import LivePage
 from accounts.models import User
-from accounts.roles import SignedInRequest, require_admin, require_rater
+from accounts.roles import SignedInRequest, require_rater
 from library.access import video_to_see, visible_videos
 from library.forms import SpanForm
-from library.jobs import queue
-from library.models import Analysis, Job
+from library.models import Analysis
 from library.player import player_state
-from ranking import training
-from ranking.labels import all_scores, ground_truth, scores_by_rater
-from ranking.live_model import live_model
+from ranking.labels import Ratings, standing
 from ranking.models import Label
-from reelrank.models.ranker import training_obstacle
+from ranking.registry.state import training_state
 from reelrank.models.scale import HIGHEST, LOWEST
 
 
@@ -30,22 +27,9 @@ class LabelForm(SpanForm):
     score = forms.FloatField(min_value=LOWEST, max_value=HIGHEST, required=False)
 
 
-def _training_state(user: User) -> dict[str, Any]:
-    """Only admins train, and only they may know of scores on videos that others cannot see."""
-    if not user.is_admin:
-        return {"model": live_model()}
-    scores = all_scores(ground_truth())
-    return {
-        "model": live_model(),
-        "scored": len(scores),
-        "obstacle": training_obstacle(scores),
-        "training": Job.objects.filter(kind="train").order_by("-id").first(),
-    }
-
-
-def _own_scores(user: User, analysis: Analysis, labels: Any) -> list[float | None]:
-    if (scores := scores_by_rater(analysis, labels).get(user.pk)) is None:
-        return [None] * analysis.count
+def _own_scores(user: User, analysis: Analysis) -> list[float | None]:
+    said = standing(Label.objects.filter(user=user, guest="", video=analysis.video_id))[analysis.video_id]
+    scores = Ratings.of(analysis, said).scores([user.pk])[0]
     return [None if math.isnan(score) else score for score in scores.tolist()]
 
 
@@ -66,12 +50,11 @@ class TrainingPage(LivePage):
         page = Paginator(analyses.defer("segments").order_by("-video__created"), 20).get_page(
             query.get("page")
         )
-        labels = list(Label.objects.filter(user=user, video__in=[analysis.video_id for analysis in page]))
         rows = []
         for analysis in page:
-            own = _own_scores(user, analysis, [each for each in labels if each.video_id == analysis.video_id])
+            own = _own_scores(user, analysis)
             rows.append((analysis, len(own) - own.count(None)))
-        return {**_training_state(user), "page": page, "rows": rows}
+        return {**training_state(user), "page": page, "rows": rows}
 
 
 class ScoringPage(LivePage):
@@ -81,7 +64,6 @@ class ScoringPage(LivePage):
     regions = {
         "screen": "library/parts/screen.html",
         "rallies": "ranking/parts/rallies.html",
-        "model": "ranking/parts/model.html",
     }
 
     @classmethod
@@ -94,14 +76,13 @@ class ScoringPage(LivePage):
         state = player_state(user, video_to_see(user, route["video_id"]))
         rallies = []
         if analysis := state["analysis"]:
-            own = _own_scores(user, analysis, Label.objects.filter(user=user, video=analysis.video_id))
+            own = _own_scores(user, analysis)
             rallies = [
                 {"row": row, "start_s": analysis.spans_s[row, 0], "score": score}
                 for row, score in zip(analysis.kept, own, strict=True)
             ]
         return {
             **state,
-            **_training_state(user),
             "rallies": rallies,
             "done": sum(rally["score"] is not None for rally in rallies),
             "steps": [step / 10 for step in range(1, 11)],
@@ -120,13 +101,4 @@ def add_label(request: SignedInRequest, video_id: UUID) -> HttpResponse:
         values = {**form.cleaned_data, "video": video}
         Label.objects.get_or_create(values, user=request.user, client_id=values["client_id"])
         push.notify(push.TRAINING)
-    return accepted()
-
-
-@require_POST
-def train(request: SignedInRequest) -> HttpResponse:
-    require_admin(request.user)
-    if obstacle := training.obstacle():
-        return refusal(obstacle)
-    queue.add("train")
     return accepted()

@@ -1,0 +1,1 @@
+"""Experiments on frozen data, with named participants."""

@@ -1,0 +1,1 @@
+"""The labelling desk, and how well its raters agree."""

@@ -1,0 +1,5 @@
+from ranking.models.cuts import Cut
+from ranking.models.labels import Closed, Label, Sitting
+from ranking.models.versions import HeldOut, ModelVersion, Release, Scores
+
+__all__ = ["Closed", "Cut", "HeldOut", "Label", "ModelVersion", "Release", "Scores", "Sitting"]

@@ -1,0 +1,3 @@
+"""Each mode has its own model."""
+
+MODE_NAMES = {"broadcast": "Broadcasts", "fixed": "Fixed camera", "general": "General video"}

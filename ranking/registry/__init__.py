@@ -1,0 +1,1 @@
+"""The pages on which an admin trains, compares, moves and rolls back models."""

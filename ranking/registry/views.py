@@ -1,0 +1,108 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_POST
+
+from accounts import push
+from accounts.answers import accepted, refusal
+from accounts.live import LivePage
+from accounts.models import User
+from accounts.roles import SignedInRequest, require_admin
+from library.jobs import queue
+from ranking import consent, training, versions
+from ranking.live_model import live_model
+from ranking.models import ModelVersion, Release
+from ranking.modes import MODE_NAMES
+from ranking.registry.state import training_state
+from ranking.registry.verdicts import verdict
+from reelrank.errors import BadInput
+from reelrank.models.model_file import LIMIT_BYTES
+
+
+class ModelsPage(LivePage):
+    template = "ranking/models.html"
+    regions = {"model": "ranking/parts/model.html", "versions": "ranking/parts/versions.html"}
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL, push.TRAINING]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        require_admin(user)
+        live = live_model()
+        models = ModelVersion.objects.defer("data", "report").order_by("-number").prefetch_related("videos")
+        page = Paginator(models, 10).get_page(query.get("page"))
+        return training_state(user) | {
+            "outcomes": [],
+            "page": page,
+            "modes": [_mode_state(mode) | {"model": live.of(mode)} for mode in MODE_NAMES],
+            "versions": [(model, [verdict(model, mode, live) for mode in model.modes]) for model in page],
+        }
+
+
+def _mode_state(mode: str) -> dict[str, Any]:
+    releases = Release.objects.filter(mode=mode).select_related("user", "model").defer("model__data")
+    latest, before, *_ = *releases.order_by("-id")[:2], None, None
+    return {"mode": mode, "name": MODE_NAMES[mode], "release": latest, "before": before and before.model}
+
+
+@require_POST
+@transaction.atomic
+def train(request: SignedInRequest) -> HttpResponse:
+    require_admin(request.user)
+    if obstacle := training.obstacle(training.lessons(request.user), request.user):
+        return refusal(obstacle)
+    consent.allow_own(request.user)
+    queue.add("train")
+    return accepted()
+
+
+class ReleaseForm(forms.Form):
+    model = forms.ModelChoiceField(ModelVersion.objects.all(), required=False)
+
+
+@require_POST
+@transaction.atomic
+def make_live(request: SignedInRequest, mode: str) -> HttpResponse:
+    require_admin(request.user)
+    if mode not in MODE_NAMES:
+        raise Http404
+    if not (form := ReleaseForm(request.POST)).is_valid():
+        return refusal("That model no longer exists.")
+    if (model := form.cleaned_data["model"]) and mode not in model.modes:
+        return refusal(f"{model} was not made for this kind of video.")
+    versions.release(mode, model, request.user)
+    return accepted()
+
+
+@require_GET
+def export_model(request: SignedInRequest, model_id: UUID) -> HttpResponse:
+    require_admin(request.user)
+    model = get_object_or_404(ModelVersion, pk=model_id)
+    disposition = content_disposition_header(True, f"reelrank-model-{model.number}.safetensors")
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(model.ranker.to_bytes(), "application/octet-stream", headers=headers)
+
+
+@require_POST
+def import_model(request: SignedInRequest) -> HttpResponse:
+    require_admin(request.user)
+    try:
+        if not (file := request.FILES.get("file")):
+            raise BadInput("Choose a model file first.")
+        model = versions.import_model(file.read(LIMIT_BYTES + 1))
+    except BadInput as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(
+            request, f"Imported as {str(model).lower()}. It ranks nothing until you make it live."
+        )
+    return redirect("models")

@@ -1,0 +1,1 @@
+"""Labels as CSV and XLSX, out and in."""
