@@ -14,14 +14,14 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from benchmarks.highlights import domains_in
 from reelrank import Ranker, Taste
+from reelrank.models.folds import Indices
 from reelrank.models.measures import Measures
 from reelrank.models.ranker import Assessment
 from reelrank.records import EXTRAS, Floats
 from tests.simulated import TYPICAL
 
-DOMAINS = ("dog", "gymnastics", "parkour", "skating", "skiing", "surfing")
-_STREAMS = ("rgb", "flow", "audio")
 _COMPONENTS, _RIDGE = 128, 10_000
 _CONTEXT_CLIPS = 5
 _MOST_LABELS = 1500  # an SVR's cost grows with the square of its rows
@@ -60,15 +60,11 @@ class Owner:
 
 def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
     """Those of the authors' test videos. For tuning, half of their training videos in turn instead."""
-    for domain in DOMAINS:
-        with np.load(folder / f"{domain}.npz", allow_pickle=False) as data:
-            video_of, kept = data["video_index"], data["match"]
-            frames = np.column_stack([data["start_frame"], data["end_frame"]])
-            streams = [data[name] * data[f"{name}_scale"] + data[f"{name}_offset"] for name in _STREAMS]
-            official = data["split_official"] == "train"
-        target = kept.astype(float)
-        for values in (*streams, target):
-            _centre(values, video_of)
+    for domain in domains_in(folder):
+        video_of, kept, frames = domain.video_of, domain.kept, domain.frames
+        streams = [domain.centred(stream) for stream in domain.streams.values()]
+        target = domain.centred(kept.astype(float))
+        official = np.bincount(video_of, domain.training) > 0
         odd = np.arange(len(official)) % 2 == 1
         halves = official & odd, official & ~odd
         for training, unseen in (halves, halves[::-1]) if tuning else [(official, ~official)]:
@@ -81,13 +77,8 @@ def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
                 yield Owner(ranker, ranker.assess(videos[each]), kept[clips], frames[clips])
 
 
-def _centre(values: Floats, video_of: NDArray[np.int16]) -> None:
-    for each in np.unique(video_of):
-        values[video_of == each] -= values[video_of == each].mean(axis=0)
-
-
 def _measures(
-    streams: list[Floats], target: Floats, video_of: NDArray[np.int16], training: NDArray[np.bool_]
+    streams: list[Floats], target: Floats, video_of: Indices, training: NDArray[np.bool_]
 ) -> list[Measures]:
     """Per video. Only the training videos' labels are used, and never a video's own."""
     reduced, guesses = [], np.empty((len(target), len(streams)))
