@@ -5,6 +5,11 @@ from django.db import models
 from django.utils.crypto import salted_hmac
 
 
+def pseudonym(person: int | str) -> str:
+    """For a user's id or a guest's name. Only the server's secret leads back to them."""
+    return "person-" + salted_hmac("accounts.pseudonym", repr(person), algorithm="sha256").hexdigest()[:10]
+
+
 class Role(models.TextChoices):
     MEMBER = "member"
     RATER = "rater"
