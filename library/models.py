@@ -104,6 +104,7 @@ class Analysis(models.Model):
     fingerprint = models.CharField(max_length=24, help_text="Of the file that was analysed.")
     mode = models.CharField(max_length=10)
     mode_detected = models.BooleanField(default=True, help_text="Or else chosen by a user.")
+    imported = models.BooleanField(default=False, help_text="Its spans were given, and not found.")
     duration_s = models.FloatField()
     segments = models.JSONField(help_text="In the order of play: span, playback span, replays, features.")
     breaks = models.JSONField(default=list, help_text="As found: the start, end and kind of each.")
@@ -261,3 +262,13 @@ class Edit(Entered):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.start_s} to {self.end_s} s"
+
+
+class Segmentation(Entered):
+    """The spans that are a video's segments from now on, or a return to detecting them."""
+
+    video = models.ForeignKey(Video, models.CASCADE, related_name="segmentations")
+    spans_s = models.JSONField(null=True, help_text="The start and end of each, in order. Null: detect them.")
+
+    def __str__(self) -> str:
+        return f"{len(self.spans_s)} spans" if self.spans_s else "Detect the segments"

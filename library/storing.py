@@ -9,7 +9,7 @@ from reelrank.models.measures import named
 from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Floats, Segment, Span
 
 
-def prepare(video: Video, result: records.Analysis, fingerprint: str) -> Analysis:
+def prepare(video: Video, result: records.Analysis, fingerprint: str, *, imported: bool = False) -> Analysis:
     """Write the files, and give the row for `edits.replace_analysis` to save."""
     # A break's rallies are stored among the others, so that restoring it needs no decoding.
     parts: list[records.Analysis | records.Break] = [result, *result.breaks]
@@ -23,6 +23,7 @@ def prepare(video: Video, result: records.Analysis, fingerprint: str) -> Analysi
         fingerprint=fingerprint,
         mode=result.mode,
         mode_detected=not video.mode,
+        imported=imported,
         duration_s=result.duration_s,
         segments=[_stored(segment, features) for segment, features in found],
         breaks=[[*_pair(each), each.kind] for each in result.breaks],

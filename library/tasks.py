@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 import reelrank
-from library import edits, storing
+from library import edits, own_spans, storing
 from library.jobs import queue
 from library.models import Job, SourceFile, Video
 from library.playback import fingerprint, playable
@@ -38,10 +38,10 @@ def inspect(job: Job, progress: Progress) -> None:
 def analyse(job: Job, progress: Progress) -> None:
     video = _video(job)
     mode: Any = video.mode or None
-    file = video.source
-    result = reelrank.analyse(file.path, mode=mode, progress=progress)
+    file, spans_s = video.source, own_spans.spans_of(video)
+    result = reelrank.analyse(file.path, mode=mode, spans=spans_s, progress=progress)
     _check_unchanged(file)
-    analysis = storing.prepare(video, result, file.fingerprint)
+    analysis = storing.prepare(video, result, file.fingerprint, imported=spans_s is not None)
     with transaction.atomic():
         queue.finish(job, then=None if playable(analysis) else "convert")
         edits.replace_analysis(analysis)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("collections/<int:collection_id>/", collections.edit, name="collection"),
     path("videos/<uuid:video_id>/edit/", videos.edit, name="edit_video"),
     path("videos/<uuid:video_id>/mode/", videos.choose_mode, name="choose_mode"),
+    path("videos/<uuid:video_id>/detect/", videos.detect_segments, name="detect_segments"),
     path("videos/<uuid:video_id>/stretches/", edits.add, name="add_edit"),
     path("videos/<uuid:video_id>/stretches/undo/", edits.undo, name="undo_edit"),
     path("videos/<uuid:video_id>/keep/", videos.keep_sample, name="keep_sample"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from reelrank.crew import Crew
 from reelrank.errors import BadInput
 from reelrank.features.audio import Soundscape, listen
+from reelrank.given_spans import GivenSpans, checked_spans
 from reelrank.measure import measure
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
@@ -22,25 +23,32 @@ _LISTENING = "Listening to the crowd"
 
 
 def analyse(
-    path: str | os.PathLike[str], *, mode: Mode | None = None, progress: Progress | None = None
+    path: str | os.PathLike[str],
+    *,
+    mode: Mode | None = None,
+    spans: GivenSpans | None = None,
+    progress: Progress | None = None,
 ) -> Analysis:
     """Find the rallies of a video and measure their features.
 
-    `mode` overrides the detected mode. `progress` is called from the calling thread only, and an error
-    that it raises stops the analysis. Raises `UnusableVideo` for a file that cannot be analysed.
+    `mode` overrides the detected mode. `spans`, as (start_s, end_s) pairs, are measured in place of the
+    segments that would be found, and come back in the order of play. `progress` is called from the calling
+    thread only, and an error that it raises stops the analysis. Raises `UnusableVideo` for a file that
+    cannot be analysed, and `BadInput` for spans that cannot be measured.
     """
     if mode not in (None, *MODES):
         raise BadInput(f"The mode must be one of {', '.join(MODES)}, not {mode!r}.")
     if progress:
         progress(_READING, 0.0)
     source = probe(Path(path))
+    given = [] if spans is None else checked_spans(spans, source.duration_s)
 
     with Crew(_costs_ms(source, will_skim(source, mode)), progress) as crew:
         hearing = crew.start(lambda: _listen(source, crew))
         # torch must not be imported by two threads at once, so the image model waits for the sound.
-        seen = survey(source, mode, crew, looked=lambda: crew.finish(_LISTENING, [hearing]))
+        seen = survey(source, mode, crew, lambda: crew.finish(_LISTENING, [hearing]), given)
         soundscape = hearing.result()
-        found = outline(seen, soundscape)
+        found = outline(seen, soundscape, given)
         thumbnails = choose_thumbnails(source, found.plays or [Span(0.0, source.duration_s)], crew)
     return measure(source.duration_s, seen, found, soundscape, thumbnails)
 

@@ -13,10 +13,10 @@ from reelrank.features.swings import swing_rate
 from reelrank.features.visual import ammv, dsr
 from reelrank.records import FEATURES, Analysis, Break, Mode, Observations, Segment, Span
 from reelrank.segments.outline import Outline
-from reelrank.segments.play import Play
 from reelrank.segments.playback import playback, room_around
 from reelrank.segments.replays import attach
 from reelrank.segments.survey import Survey
+from reelrank.segments.takes import Take
 from reelrank.spans import within
 
 
@@ -53,8 +53,9 @@ def measure(
 
     counted = np.flatnonzero(~within(starts_s, found.breaks)).tolist()
     poster = thumbnails[max(counted, key=lambda row: plays[row].length_s, default=0)]
+    shots = dict.fromkeys([*seen.shots, *(shot for play in plays for shot in play.shots)])
     observations = Observations(
-        tuple(seen.framing.in_whole_picture(track) for shot in seen.shots for track in shot.tracks),
+        tuple(seen.framing.in_whole_picture(track) for shot in shots for track in shot.tracks),
         soundscape.cheers,
         tuple(Span(phrase.start_s, phrase.end_s) for phrase in soundscape.phrases),
         tuple(heard.excited),
@@ -74,6 +75,6 @@ def _racquet_work(
     return strokes_s, [swing_rate(sides, span) for span, sides in played]
 
 
-def _features(play: Play, sides: Sequence[Side], reaction: Reaction) -> list[float]:
-    measured = {"ammv": ammv(play.shot.steps, play), "dsr": dsr(sides, play), "hd": play.length_s}
+def _features(play: Take, sides: Sequence[Side], reaction: Reaction) -> list[float]:
+    measured = {"ammv": ammv(play.steps, play), "dsr": dsr(sides, play), "hd": play.length_s}
     return [measured[name] if name in measured else getattr(reaction, name) for name in FEATURES]

@@ -1,5 +1,6 @@
 """Questions about spans of time: what lies in them, between them and across them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import TypeVar
@@ -20,6 +21,12 @@ def within(times_s: Floats, spans: Sequence[Span]) -> NDArray[np.bool_]:
 
 def outside(spans: Iterable[AnySpan], others: Sequence[Span]) -> list[AnySpan]:
     return [span for span in spans if not any(map(span.overlaps, others))]
+
+
+def overlapping(spans: Sequence[AnySpan], other: Span) -> Sequence[AnySpan]:
+    """Those of the spans, which are in order and apart, that overlap the other."""
+    first = bisect_right(spans, other.start_s, key=lambda span: span.end_s)
+    return spans[first : bisect_left(spans, other.end_s, key=lambda span: span.start_s)]
 
 
 def pauses_s(spans: Iterable[Span]) -> list[float]:

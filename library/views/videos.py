@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from accounts import push
 from accounts.answers import accepted, refusal
 from accounts.roles import SignedInRequest
-from library import intake
+from library import intake, own_spans
 from library.access import video_to_manage
-from library.forms import ModeForm, VideoForm
+from library.forms import EnteredForm, ModeForm, VideoForm
 from library.models import Job
 
 
@@ -55,6 +55,16 @@ def choose_mode(request: SignedInRequest, video_id: UUID) -> HttpResponse:
         video.mode = form.cleaned_data["mode"]
         video.save(update_fields=["mode"])
         intake.analyse_again(video)
+    return accepted()
+
+
+@require_POST
+def detect_segments(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    """Give up the imported spans."""
+    video, form = video_to_manage(request.user, video_id), EnteredForm(request.POST)
+    if not form.is_valid():
+        return refusal(form)
+    own_spans.set_spans(request.user, form.cleaned_data["client_id"], video, None)
     return accepted()
 
 

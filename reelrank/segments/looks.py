@@ -15,6 +15,7 @@ from reelrank.segments.court_view import may_show_play
 from reelrank.segments.glances import GLANCE, SAME_VIEW_LEVELS, glance, layout_changes
 from reelrank.segments.picture import Framing
 from reelrank.segments.steps import STEP, STEP_S, Watched, watch
+from reelrank.spans import overlapping, runs, whole
 
 FIRST_LOOK = "Finding the court"
 SECOND_LOOK = "Following the players"
@@ -25,6 +26,7 @@ LONGEST_GAP_S = 2.15
 _SHORTEST_SKIMMED_S = 60.0
 """A shorter video holds too few keyframes to learn from, and is quick to decode whole."""
 
+_MARGIN_S = 2 * STEP_S
 _SELDOM = 0.01
 _KEYFRAME_GAP_S = 0.95
 _SHORTEST_WINDOW_S = 12.0
@@ -80,6 +82,17 @@ def unwatched(steps: NDArray[np.void], duration_s: float) -> list[Stretch]:
     """What a second look with these steps has left out."""
     gaps_s = np.c_[np.r_[0.0, steps["time_s"]], np.r_[steps["since_s"], duration_s]].tolist()
     return [Stretch(start_s, end_s, end_s) for start_s, end_s in gaps_s if end_s - start_s > 2 * STEP_S]
+
+
+def parts_in(chosen: Sequence[Stretch], spans: Sequence[Span]) -> list[Stretch]:
+    """What the spans hold of the stretches, with a margin so that the steps reach their edges."""
+    parts = [
+        Span(max(each.start_s, span.start_s - _MARGIN_S), min(each.end_s, span.end_s + _MARGIN_S))
+        for each in chosen
+        for span in overlapping(spans, Span(each.start_s + STEP_S, each.end_s - STEP_S))
+    ]
+    together = map(whole, runs(parts, lambda before, after: after.start_s - before.end_s < 2 * _MARGIN_S))
+    return [Stretch(part.start_s, part.end_s, part.end_s) for part in together]
 
 
 def second_look(source: Source, framing: Framing, chosen: Sequence[Stretch], crew: Crew) -> Watched:

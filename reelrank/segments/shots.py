@@ -1,5 +1,6 @@
 """Splits what the second look saw at the cuts."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,6 +54,10 @@ class Shot(Span):
     @cached_property
     def _followed_s(self) -> Floats:
         return np.array([track.times_s[[0, -1]] for track in self.tracks]).reshape(-1, 2)
+
+    def steps_during(self, span: Span) -> NDArray[np.void]:
+        first = bisect_right(self.steps["time_s"], span.start_s)
+        return self.steps[first : bisect_left(self.steps["since_s"], span.end_s)]
 
     def tracks_during(self, span: Span) -> list[Track]:
         first_s, last_s = self._followed_s.T

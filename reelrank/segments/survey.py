@@ -1,6 +1,6 @@
 """What the picture tells before any rally is known: its shots, its court and its mode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reelrank.crew import Crew
 from reelrank.media.source import Source
-from reelrank.records import Mode
+from reelrank.records import Mode, Span
 from reelrank.segments import looks
 from reelrank.segments.court_view import court_shots
 from reelrank.segments.glances import GLANCE
@@ -16,6 +16,7 @@ from reelrank.segments.modes import detect_mode
 from reelrank.segments.picture import Framing
 from reelrank.segments.shots import Shot, split_at_cuts
 from reelrank.segments.subjects import Recogniser
+from reelrank.spans import within
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +29,21 @@ class Survey:
     glances: NDArray[np.void]
     """From all over the video, in order."""
 
+    asides: Sequence[Shot] = ()
+    """Shots away from the court, where spans were given that may lie there."""
+
 
 def will_skim(source: Source, mode: Mode | None) -> bool:
     return mode in (None, "broadcast") and looks.can_skim(source)
 
 
-def survey(source: Source, mode: Mode | None, crew: Crew, looked: Callable[[], object]) -> Survey:
-    """`looked` is called once the picture is decoded, before any network is loaded."""
+def survey(
+    source: Source, mode: Mode | None, crew: Crew, looked: Callable[[], object], spans: Sequence[Span] = ()
+) -> Survey:
+    """`looked` is called once the picture is decoded, before any network is loaded.
+
+    `spans` are watched whatever they show. They change neither the mode nor the court.
+    """
     duration_s, framing = source.duration_s, Framing.of(source)
     skimmed = looks.first_look(source, framing, crew) if will_skim(source, mode) else np.empty(0, GLANCE)
     steps, watched = looks.second_look(source, framing, looks.stretches(skimmed, duration_s), crew)
@@ -52,4 +61,9 @@ def survey(source: Source, mode: Mode | None, crew: Crew, looked: Callable[[], o
             shots = split_at_cuts(steps, watched, duration_s)
         court = shots
     glances = np.r_[skimmed, watched]
-    return Survey(mode, framing, court, glances[np.argsort(glances["time_s"], kind="stable")])
+    asides: list[Shot] = []
+    if spans and mode != "general":
+        if rest := looks.parts_in(looks.unwatched(steps, duration_s), spans):
+            steps, watched = looks.joined([(steps, watched), looks.second_look(source, framing, rest, crew)])
+        asides = split_at_cuts(steps[~within(steps["time_s"], court)], watched, duration_s)
+    return Survey(mode, framing, court, glances[np.argsort(glances["time_s"], kind="stable")], asides)
