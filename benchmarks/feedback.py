@@ -8,8 +8,8 @@ import numpy as np
 from tqdm import tqdm
 
 from benchmarks import trials
-from benchmarks.live import mark_rows
 from benchmarks.highlights import DOMAINS
+from benchmarks.live import mark_rows
 from benchmarks.owners import owners_in
 from benchmarks.report import Row, data_folder, finish, options
 from benchmarks.trials import crowd, learning, three_kinds
