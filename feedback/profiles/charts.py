@@ -1,26 +1,29 @@
-"""The profiles' Plotly figures. A trace's `meta` names its colour, which the page takes from its theme."""
+"""The profiles' Plotly figures."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from plotly import graph_objects as go
 
+from feedback.plotting import (
+    AXIS,
+    FEW_ROUNDS,
+    ROUNDS_AXIS,
+    SHARES,
+    Figure,
+    figure_of,
+    rounds_axis,
+    share_line,
+    tick_step,
+)
 from feedback.profiles.portrait import Portrait
 from reelrank.records import SUBSPACES
 from reelrank.taste.likings import Liking
 
-Figure: TypeAlias = dict[str, Any]
-
-_LAYOUT = {"template": {}, "dragmode": False, "showlegend": False, "margin": {"l": 8, "r": 8, "t": 8, "b": 8}}
-_AXIS = {"automargin": True, "fixedrange": True, "zeroline": False, "ticklabelstandoff": 5}
-_SHARES = {**_AXIS, "tickformat": ".0%", "rangemode": "tozero"}
-_ROUNDS = {**_AXIS, "title": {"text": "Round", "font_size": 13}, "showgrid": False}
 _DASHES = ("solid", "9px,5px", "3px,3px")
-_TICKS = 6
-_FEW_ROUNDS = 8  # that a phone has room to label
 _VERDICT_COLOURS = {
     "Liked": "accent",
     "Maybe liked": "faint-like",
@@ -57,13 +60,13 @@ def of_several(portraits: Sequence[Portrait]) -> dict[str, Figure]:
         )
         dots.append(_intervals(dict(enumerate(each.likings)), index, len(portraits), **own))
         ras = [past.ra for past in each.history.rounds]
-        lines.append(_line(range(1, len(ras) + 1), ras, connectgaps=True, **own))
+        lines.append(share_line(range(1, len(ras) + 1), ras, connectgaps=True, **own))
     most = max(len(each.history.rounds) for each in portraits)
     return {
         "weights": _bar_figure(bars, max(max(each.weights.values()) for each in portraits), bargroupgap=0.1),
         "likings": _interval_figure(dots, [each.likings for each in portraits], []),
-        "ra": _figure(
-            lines, hovermode="x unified", xaxis=_rounds_axis(most), yaxis={**_SHARES, "range": [0, 1.05]}
+        "ra": figure_of(
+            lines, hovermode="x unified", xaxis=rounds_axis(most), yaxis={**SHARES, "range": [0, 1.05]}
         ),
     }
 
@@ -86,8 +89,8 @@ def _weight_bars(names: list[str], weights: list[float], percents: list[int], **
 
 
 def _bar_figure(bars: list[go.Bar], highest: float, **layout: Any) -> Figure:
-    shares = {**_SHARES, "range": [0, max(0.5, highest) * 1.18]}
-    return _figure(bars, bargap=0.3, barcornerradius=6, xaxis=_AXIS, yaxis=shares, **layout)
+    shares = {**SHARES, "range": [0, max(0.5, highest) * 1.18]}
+    return figure_of(bars, bargap=0.3, barcornerradius=6, xaxis=AXIS, yaxis=shares, **layout)
 
 
 @lru_cache(maxsize=64)
@@ -98,17 +101,17 @@ def _path_chart(after_rounds: tuple[tuple[float, ...], ...], now: tuple[float, .
     if not np.allclose(now, path[-1], atol=0.005):
         path.append(now)
         names[count + 1] = "Now"
-    step = _step(count)
+    step = tick_step(count)
     ticks = sorted({*names, *range(step, count + 1 - (step // 2 if len(names) > 1 else 0), step)})
     lines = [
         # With gaps, so that lines that coincide all show.
-        _line(range(len(path)), weights, name=name.title(), meta=name, line={"dash": dash, "width": 2.5})
+        share_line(range(len(path)), weights, name=name.title(), meta=name, line={"dash": dash, "width": 2.5})
         for name, weights, dash in zip(SUBSPACES, zip(*path, strict=True), _DASHES, strict=True)
     ]
     aliases = {str(at): name for at, name in names.items()}
     last = len(path) - 1
-    rounds = {**_ROUNDS, "tickvals": ticks, "labelalias": aliases, "range": [-0.06 * last, 1.06 * last]}
-    return _figure(lines, hovermode="x unified", xaxis=rounds, yaxis=_SHARES)
+    rounds = {**ROUNDS_AXIS, "tickvals": ticks, "labelalias": aliases, "range": [-0.06 * last, 1.06 * last]}
+    return figure_of(lines, hovermode="x unified", xaxis=rounds, yaxis=SHARES)
 
 
 @lru_cache(maxsize=64)
@@ -121,26 +124,11 @@ def _ra_chart(counts: tuple[tuple[int, int], ...]) -> Figure:
         hovertext=[f"{satisfied} of {shown}" for satisfied, shown in counts],
         hovertemplate="Round %{x}: %{hovertext}<extra></extra>",
         texttemplate="%{y:.0%}",
-        textposition="outside" if len(counts) <= _FEW_ROUNDS else "none",
+        textposition="outside" if len(counts) <= FEW_ROUNDS else "none",
         cliponaxis=False,
     )
-    shares = {**_SHARES, "range": [0, 1.12], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
-    return _figure([bars], bargap=0.3, barcornerradius=4, xaxis=_rounds_axis(len(counts)), yaxis=shares)
-
-
-def _rounds_axis(count: int) -> dict[str, Any]:
-    return {**_ROUNDS, "range": [0.5, max(count, 4) + 0.5], "dtick": _step(count)}
-
-
-def _step(count: int) -> int:
-    return next(
-        size * 10**power for power in range(9) for size in (1, 2, 5) if size * 10**power * _TICKS >= count
-    )
-
-
-def _line(x: range, y: Sequence[float | None], **trace: Any) -> go.Scatter:
-    mode = "lines+markers" if len(x) <= 3 * _FEW_ROUNDS else "lines"
-    return go.Scatter(x=list(x), y=y, mode=mode, cliponaxis=False, hovertemplate="%{y:.0%}", **trace)
+    shares = {**SHARES, "range": [0, 1.12], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
+    return figure_of([bars], bargap=0.3, barcornerradius=4, xaxis=rounds_axis(len(counts)), yaxis=shares)
 
 
 def _likings_chart(verdicts: dict[Liking, str]) -> Figure:
@@ -208,23 +196,18 @@ def _interval_figure(traces: list[go.Scatter], likings: list[list[Liking]], verd
         ]
     ]
     ticks = {"tickvals": [-reach * 0.7, 0, reach * 0.7], "ticktext": ["← Disliked", "Neutral", "Liked →"]}
-    return _figure(
+    return figure_of(
         [*traces, *labels],
         height=bottom + 40,
         margin={"l": 0, "r": 0, "t": 28, "b": 0},
         hovermode="closest",
         xaxis={
-            **_AXIS,
+            **AXIS,
             **ticks,
             "range": [-reach, reach],
             "showgrid": False,
             "zeroline": True,
             "side": "top",
         },
-        yaxis={**_AXIS, "range": [bottom, 0], "tickvals": tops, "showticklabels": False},
+        yaxis={**AXIS, "range": [bottom, 0], "tickvals": tops, "showticklabels": False},
     )
-
-
-def _figure(traces: list[Any], **layout: Any) -> Figure:
-    figure: Figure = go.Figure(traces, {**_LAYOUT, **layout}).to_plotly_json()
-    return figure
