@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reelrank.analysis import analyse
+    from reelrank.cuts.cut import Cut
+    from reelrank.cuts.finding import find_cut
     from reelrank.errors import BadInput, ReelrankError, UnusableVideo
     from reelrank.models.catalogue import Catalogue
     from reelrank.models.ranker import Ranker
@@ -19,6 +21,7 @@ __all__ = [
     "Analysis",
     "BadInput",
     "Catalogue",
+    "Cut",
     "Feedback",
     "Ranker",
     "ReelrankError",
@@ -27,10 +30,13 @@ __all__ = [
     "Taste",
     "UnusableVideo",
     "analyse",
+    "find_cut",
 ]
 
 _HOMES = {
     "analyse": "analysis",
+    "find_cut": "cuts.finding",
+    "Cut": "cuts.cut",
     "Analysis": "records",
     "Segment": "records",
     "Span": "records",

@@ -1,0 +1,1 @@
+"""Finds which stretches of a match an edited video of it shows."""
