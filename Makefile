@@ -19,10 +19,10 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: .venv/installed-bench
-	@test -n "$(B)" || { echo "Name a benchmark: make bench B=rallies, features, speed or live"; exit 2; }
+	@test -n "$(B)" || { echo "Name a benchmark: make bench B=name. docs/benchmarks.md lists them."; exit 2; }
 	@$(BIN)/python -m benchmarks.$(B) $${DATA:+--data "$$DATA"} $(if $(SEED),--seed $(SEED))
 
 .venv/installed: pyproject.toml constraints.txt

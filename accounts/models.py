@@ -24,6 +24,13 @@ class User(AbstractUser):
             self.role = Role.ADMIN
         super().save(*args, **kwargs)
 
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        """The role decides, in Django's admin too."""
+        return self.is_active and self.is_admin
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.has_perm(app_label)
+
     @property
     def tag(self) -> str:
         """Names this user to a page's script. Unlike the id, no other installation has the same."""

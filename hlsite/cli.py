@@ -9,6 +9,7 @@ from reelrank.errors import ReelrankError
 
 # The engine names the cause of an unusable path better than click would.
 _PATH = click.Path(path_type=Path, readable=False)
+_MODE = click.Choice(["broadcast", "fixed", "general"], case_sensitive=False)
 
 
 class _Commands(click.Group):
@@ -29,16 +30,13 @@ def main() -> None:
 @main.command()
 @click.argument("video", type=_PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
-@click.option(
-    "--mode",
-    type=click.Choice(["broadcast", "fixed", "general"], case_sensitive=False),
-    help="How the video was filmed. Detected if not given.",
-)
-def rank(video: Path, as_json: bool, mode: Any) -> None:
+@click.option("--mode", type=_MODE, help="How the video was filmed. Detected if not given.")
+@click.option("--model", type=_PATH, help="An exported model to rank with, in place of the prior.")
+def rank(video: Path, as_json: bool, mode: Any, model: Path | None) -> None:
     """Rank the rallies of VIDEO, best first. Needs no server."""
     from hlsite.commands.rank import rank
 
-    rank(video, as_json=as_json, mode=mode)
+    rank(video, as_json=as_json, mode=mode, model=model)
 
 
 @main.command()
@@ -72,12 +70,58 @@ def import_(paths: tuple[Path, ...], collection: str | None) -> None:
 
 
 @main.command()
-def train() -> None:
-    """Train the three submodels on the library's scores."""
+@click.option(
+    "--as", "admin", help="The admin whose private collections it may use. By default the only one."
+)
+def train(admin: str | None) -> None:
+    """Train on the library's scores. A new model goes live if it beats the live one."""
     _open_library()
-    from ranking.training import train_model
+    from hlsite.commands.train import train
 
-    click.echo(f"Trained on {train_model().rallies} scored rallies. The new model is live.")
+    train(admin)
+
+
+@main.group(invoke_without_command=True)
+@click.pass_context
+def models(ctx: click.Context) -> None:
+    """List the library's models, or move them."""
+    if ctx.invoked_subcommand is None:
+        _open_library()
+        from hlsite.commands.models import list_models
+
+        list_models()
+
+
+@models.command("use")
+@click.argument("number", type=click.IntRange(0, 10**9))
+@click.option("--mode", type=_MODE, help="For this kind of video alone.")
+def use_model(number: int, mode: str | None) -> None:
+    """Make model NUMBER live for the modes that it was made for. 0 is the prior."""
+    _open_library()
+    from hlsite.commands.models import use
+
+    use(number, mode)
+
+
+@models.command("export")
+@click.argument("number", type=click.IntRange(0, 10**9))
+@click.argument("file", type=_PATH)
+def export_model(number: int, file: Path) -> None:
+    """Write model NUMBER to a new FILE."""
+    _open_library()
+    from hlsite.commands.models import export
+
+    export(number, file)
+
+
+@models.command("import")
+@click.argument("file", type=_PATH)
+def import_model(file: Path) -> None:
+    """Add the model in FILE, without making it live."""
+    _open_library()
+    from hlsite.commands.models import import_
+
+    import_(file)
 
 
 def _open_library() -> None:

@@ -32,15 +32,20 @@ class ModeForm(forms.Form):
 class CollectionForm(forms.ModelForm[Collection]):
     class Meta:
         model = Collection
-        fields = ["name", "audience", "shared_with"]
-        labels = {"audience": "Who sees it", "shared_with": "People"}
-        help_texts = {"audience": "Admins see every collection."}
+        fields = ["name", "audience", "shared_with", "teaches"]
+        labels = {"audience": "Who sees it", "shared_with": "People", "teaches": "Allow training on it"}
+        help_texts = {
+            "audience": "Admins see every collection.",
+            "teaches": "The models that rank for everyone may learn from it. They keep no picture or title.",
+        }
         widgets = {"audience": forms.RadioSelect, "shared_with": forms.CheckboxSelectMultiple}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         field: Any = self.fields["shared_with"]
         field.queryset = User.objects.exclude(pk=self.instance.owner_id or 0).order_by("username")
+        if self.instance.owner_id is None:
+            del self.fields["teaches"]  # it is the admins' own
 
 
 class EnteredForm(forms.Form):

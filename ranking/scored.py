@@ -79,13 +79,8 @@ def load_scored(model: LiveModel, video_ids: Collection[UUID]) -> dict[UUID, Sco
     for first in range(0, len(ids), _BATCH):
         analyses = list(Analysis.objects.filter(video__in=ids[first : first + _BATCH]).defer("segments"))
         rows = Scores.objects.filter(analysis__in=analyses, version=SCORING_VERSION)
-        stored = {
-            revision: bytes(data)
-            for revision, mode, model_id, data in rows.values_list(
-                "revision", "analysis__mode", "model", "data"
-            )
-            if model_id == model.of(mode).id
-        }
+        read = rows.values_list("revision", "analysis__mode", "model", "data")
+        stored = {revision: bytes(data) for revision, mode, by, data in read if by == model.of(mode).id}
         if lacking := [each for each in analyses if each.revision not in stored]:
             stored |= _store(model, lacking)
         found |= {

@@ -13,7 +13,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from library.jobs import queue
 from library.models import Job, Video
-from ranking.consent import teaching_videos
+from ranking.consent import allow_own, teaching_videos
 from ranking.labels import Ratings, raters_of, ratings_of
 from ranking.live_model import live_model
 from ranking.models import HeldOut, ModelVersion
@@ -63,7 +63,7 @@ def withheld(trainer: User | None = None) -> str:
     collections = {each.analysis.video.collection for each in ratings}
     names = ", ".join(sorted(f"“{each}” of {each.owner}" for each in collections))
     count = sum(each.scored for each in ratings)
-    return f"Left out until the owner allows training, under “Collections and sharing”: {count} scored in {names}."
+    return f"{count} scored in {names} cannot be used until the owner allows training in its settings."
 
 
 def obstacle(found: list[Lesson], trainer: User | None = None) -> str:
@@ -72,6 +72,14 @@ def obstacle(found: list[Lesson], trainer: User | None = None) -> str:
         return ""
     causes = [f"{lesson.name}: {lesson.obstacle}" if found[1:] else lesson.obstacle for lesson in found]
     return " ".join([*(causes or [training_obstacle(np.empty(0))]), withheld(trainer)]).strip()
+
+
+def begin(admin: User | None) -> None:
+    """Raises `BadInput` if nothing can be trained. By training, an admin allows their own collections."""
+    if cause := obstacle(lessons(admin), admin):
+        raise BadInput(cause)
+    if admin:
+        allow_own(admin)
 
 
 def train_models(progress: Progress, then: Callable[[], None] = lambda: None) -> list[ModelVersion]:
@@ -112,9 +120,8 @@ def _trained(lesson: Lesson, progress: Progress) -> tuple[Ranker, list[Tested], 
 
 
 def _stored(lesson: Lesson, ranker: Ranker, tested: list[Tested], report: dict[str, Any]) -> ModelVersion:
-    result, figures = against_live(
-        lesson.mode, lesson.ratings, [each.assessment.combined() for each in tested]
-    )
+    scores = [each.assessment.combined() for each in tested]
+    result, figures = against_live(lesson.mode, lesson.ratings, scores)
     model = add_version(
         ranker,
         rallies=lesson.scored,

@@ -35,6 +35,8 @@ def add_version(ranker: Ranker, **columns: Any) -> ModelVersion:
 @transaction.atomic
 def release(mode: str, model: ModelVersion | None, user: User | None = None) -> None:
     """None puts the prior back. Open pages re-rank."""
+    if model and mode not in model.modes:
+        raise BadInput(f"{model} was not made for {mode} video.")
     if live_model().of(mode).version != model:
         Release.objects.create(mode=mode, model=model, user=user)
         push.notify(push.MODEL)

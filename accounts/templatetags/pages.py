@@ -27,6 +27,4 @@ def tab(context: template.Context, path: str, name: str) -> str:
     """Current on its own page and those below it. A section's first tab has none below it."""
     here = context["request"].path
     current = here == path or (here.startswith(path) and path.count("/") > 2)
-    return format_html(
-        '<a href="{}" aria-current="page">{}</a>' if current else '<a href="{}">{}</a>', path, name
-    )
+    return format_html('<a href="{}" aria-current="{}">{}</a>', path, "page" if current else "false", name)

@@ -1,7 +1,6 @@
 """`reelrank rank`: one video to a table or to JSON, with no server and no database."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,10 @@ import click
 import numpy as np
 
 import reelrank
+from hlsite.commands.model_files import read_model
+from hlsite.commands.progress import ProgressLine
 from reelrank.models.measures import named
+from reelrank.models.ranker import Ranker
 from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Mode, Span
 from reelrank.timecode import timecode
 
@@ -21,8 +23,9 @@ _EXTRA_COLUMNS = {
 }
 
 
-def rank(video: Path, *, as_json: bool, mode: Mode | None) -> None:
-    progress = _ProgressLine()
+def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None) -> None:
+    ranker = Ranker.from_bytes(read_model(model)) if model else Ranker()
+    progress = ProgressLine()
     try:
         analysis = reelrank.analyse(video, mode=mode, progress=progress)
     except reelrank.UnusableVideo as error:
@@ -30,31 +33,14 @@ def rank(video: Path, *, as_json: bool, mode: Mode | None) -> None:
         raise reelrank.UnusableVideo(f"{name}: {error}") from error
     finally:
         progress.clear()
-    report = _report(analysis)
+    if analysis.mode not in ranker.modes:
+        click.echo(f"The model was not made for {analysis.mode} video, so the prior ranks it.", err=True)
+    report = _report(analysis, ranker.for_mode(analysis.mode))
     click.echo(json.dumps(report, allow_nan=False) if as_json else _table(report))
 
 
-class _ProgressLine:
-    """One line that rewrites itself on a terminal; a line per stage in a log."""
-
-    def __init__(self) -> None:
-        self._stage = ""
-
-    def __call__(self, stage: str, share: float) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\r{f'{stage} {share:.0%}':<60}", nl=False, err=True)
-        # Nothing is logged before there is progress, so that a refusal stays one line.
-        elif stage != self._stage and share > 0:
-            self._stage = stage
-            click.echo(f"{stage} {share:.0%}", err=True)
-
-    def clear(self) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\r{'':<60}\r", nl=False, err=True)
-
-
-def _report(analysis: Analysis) -> dict[str, Any]:
-    assessment = reelrank.Ranker().assess(analysis)
+def _report(analysis: Analysis, ranker: Ranker) -> dict[str, Any]:
+    assessment = ranker.assess(analysis)
     scores = assessment.combined()
     segments = []
     for row in np.argsort(-scores, kind="stable"):
@@ -73,6 +59,7 @@ def _report(analysis: Analysis) -> dict[str, Any]:
     return {
         "duration_s": round(analysis.duration_s, 3),
         "mode": analysis.mode,
+        "model": "trained" if ranker.submodels else "prior",
         "segments": segments,
         "breaks": [
             {**_span(each), "kind": each.kind, "segments": list(map(_span, each.segments))}
@@ -110,7 +97,8 @@ def _table(report: dict[str, Any]) -> str:
         )
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
-    summary = f"{len(segments)} found in {video}, scored by the untrained prior."
+    scorer = "untrained prior" if report["model"] == "prior" else "trained model"
+    summary = f"{len(segments)} found in {video}, scored by the {scorer}."
     return "\n".join([table, "", summary, *_left_out(report)])
 
 

@@ -20,7 +20,7 @@ def training_state(user: User) -> dict[str, Any]:
     newest = (latest.filter(modes__0=mode).first() for mode in MODE_NAMES)
     return {
         "lessons": lessons,
-        "obstacle": training.obstacle(lessons),
+        "obstacle": training.obstacle(lessons, user),
         "withheld": training.withheld(user),
         "training": Job.objects.filter(kind="train").order_by("-id").first(),
         "outcomes": [verdict(model, model.modes[0], live) for model in newest if model],

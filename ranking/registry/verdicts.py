@@ -32,9 +32,7 @@ def _words(model: ModelVersion, mode: str) -> str:
     rival = stored.pop("rival")
     result = Contest(**stored)
     rallies = f"{result.rallies:,} {'scored' if model.imported else 'held-out'} rallies"
-    figures = (
-        f"On {rallies} it put {result.new:.1%} of pairs in the right order, and {rival} {result.live:.1%}."
-    )
+    figures = f"On {rallies} it ordered {result.new:.1%} of pairs rightly, and {rival} {result.live:.1%}."
     if result.new > result.live and not result.won:
         return f"{figures} On so few, luck alone can reach {min(result.chance, 1):.0%}."
     return figures

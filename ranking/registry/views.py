@@ -16,7 +16,7 @@ from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest, require_admin
 from library.jobs import queue
-from ranking import consent, training, versions
+from ranking import training, versions
 from ranking.live_model import live_model
 from ranking.models import ModelVersion, Release
 from ranking.modes import MODE_NAMES
@@ -55,12 +55,12 @@ def _mode_state(mode: str) -> dict[str, Any]:
 
 
 @require_POST
-@transaction.atomic
 def train(request: SignedInRequest) -> HttpResponse:
     require_admin(request.user)
-    if obstacle := training.obstacle(training.lessons(request.user), request.user):
-        return refusal(obstacle)
-    consent.allow_own(request.user)
+    try:
+        training.begin(request.user)
+    except BadInput as error:
+        return refusal(str(error))
     queue.add("train")
     return accepted()
 
@@ -77,9 +77,10 @@ def make_live(request: SignedInRequest, mode: str) -> HttpResponse:
         raise Http404
     if not (form := ReleaseForm(request.POST)).is_valid():
         return refusal("That model no longer exists.")
-    if (model := form.cleaned_data["model"]) and mode not in model.modes:
-        return refusal(f"{model} was not made for this kind of video.")
-    versions.release(mode, model, request.user)
+    try:
+        versions.release(mode, form.cleaned_data["model"], request.user)
+    except BadInput as error:
+        return refusal(str(error))
     return accepted()
 
 
@@ -102,7 +103,5 @@ def import_model(request: SignedInRequest) -> HttpResponse:
     except BadInput as error:
         messages.error(request, str(error))
     else:
-        messages.success(
-            request, f"Imported as {str(model).lower()}. It ranks nothing until you make it live."
-        )
+        messages.success(request, f"{model} is imported. It ranks nothing until you make it live.")
     return redirect("models")

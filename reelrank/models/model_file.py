@@ -11,8 +11,8 @@ from reelrank.models.normalise import Reference
 from reelrank.models.svr import Svr
 from reelrank.records import COLUMNS, EXTRAS, FEATURES, MODES, Floats, Mode
 
-LIMIT_BYTES = 16 * 2**20
-"""Room for models of some 200,000 scored rallies."""
+LIMIT_BYTES = 15 * 10**6
+"""Room for models of some 150,000 scored rallies."""
 
 _LARGEST = 1e6  # no trained number comes near it, and below it no score overflows
 
@@ -26,7 +26,7 @@ def packed(reference: Reference, submodels: Mapping[str, Svr], modes: Collection
 
 def unpacked(data: bytes) -> tuple[Reference, dict[str, Svr], frozenset[Mode]]:
     if len(data) > LIMIT_BYTES:
-        raise _refused(f"it is larger than {LIMIT_BYTES // 2**20} MB")
+        raise _refused(f"it is larger than {LIMIT_BYTES // 10**6} MB")
     try:
         arrays: dict[str, Any] = safetensors.numpy.load(data)
     except (safetensors.SafetensorError, KeyError) as error:  # the latter for a type that NumPy lacks

@@ -3,6 +3,7 @@ import uuid
 import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
+from django.urls.converters import UUIDConverter
 
 from library.models import Collection, Video
 
@@ -15,10 +16,13 @@ def routes(video):
     """The name and a path of every route, so that a new one is tested without being listed."""
     values = {"video_id": video.id, "analysis_id": video.analysis.id, "name": "poster", "token": "x"}
     values |= {"upload_id": video.id, "collection_id": video.collection_id, "invitation_id": 1, "window": 0}
-    values |= {"profile_id": uuid.uuid4(), "user_id": 1}
-    for name, (forms, *_) in get_resolver().reverse_dict.items():
+    values |= {"profile_id": uuid.uuid4(), "user_id": 1, "mode": "fixed"}
+    for name, (forms, *_, kinds) in get_resolver().reverse_dict.items():
         if isinstance(name, str):
-            yield name, reverse(name, kwargs={key: values[key] for key in forms[0][1]})
+            anything = dict.fromkeys(forms[0][1], 1) | {
+                key: uuid.uuid4() for key, kind in kinds.items() if isinstance(kind, UUIDConverter)
+            }
+            yield name, reverse(name, kwargs={key: values.get(key, any_) for key, any_ in anything.items()})
 
 
 def answers(visitor, path):

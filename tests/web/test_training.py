@@ -5,19 +5,7 @@ from feedback.models import Entry
 from library.models import Video
 from ranking.models import Label, ModelVersion
 from reelrank import Ranker
-
-
-def score_short_rallies_high(rater, video, count=20):
-    lengths = video.analysis.measures.features[:count, 4]
-    scores = np.interp(lengths, (lengths.min(), lengths.max()), (1, 0.1)).round(1)
-    for row, score in enumerate(scores):
-        rater.enter(video, "labels", row, score=score)
-    return scores
-
-
-def train(admin, work):
-    assert admin.send("/training/start/").status_code == 204
-    work()
+from tests.web.teaching import score_short_rallies_high, train
 
 
 def test_training_on_the_raters_mean_replaces_the_prior_for_everyone(admin, rater, other, work):

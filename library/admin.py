@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.records import ReadOnly
+from library import intake
+from library.jobs import queue
+from library.models import Collection, Job, Video
+
+
+@admin.register(Video)
+class Videos(ReadOnly):
+    """A video is changed and removed on its own page, which also sees to its files and its analysis."""
+
+    list_display = ["title", "collection", "analysis__mode", "analysis__count", "created"]
+    list_filter = ["analysis__mode", "collection", "is_sample", "created"]
+    list_select_related = ["collection", "analysis"]
+    search_fields = ["title", "collection__name", "sources__location"]
+    ordering = ["-created"]
+    actions = ["analyse_again"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Video]:
+        return Video.objects.select_related(*self.list_select_related).defer("analysis__segments")
+
+    @admin.action(description="Analyse again")
+    def analyse_again(self, request: HttpRequest, videos: QuerySet[Video]) -> None:
+        for video in videos:
+            intake.analyse_again(video)
+        self.message_user(request, f"{len(videos)} queued.")
+
+
+@admin.register(Collection)
+class Collections(ReadOnly):
+    list_display = ["name", "owner", "audience", "teaches"]
+    list_filter = ["audience", "teaches"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username"]
+
+
+@admin.register(Job)
+class Jobs(ReadOnly):
+    list_display = ["id", "kind", "video", "state", "stage", "percent", "attempts", "error"]
+    list_filter = ["state", "kind"]
+    list_select_related = ["video"]
+    search_fields = ["video__title", "error"]
+    actions = ["try_again"]
+
+    @admin.action(description="Try the failed ones again")
+    def try_again(self, request: HttpRequest, jobs: QuerySet[Job, Any]) -> None:
+        failed = list(jobs.filter(state=Job.State.FAILED))
+        for job in failed:
+            queue.add(job.kind, job.video)
+        self.message_user(request, f"{len(failed)} queued.")
