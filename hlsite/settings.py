@@ -160,6 +160,7 @@ JOBS = {
     "sample": ("library.tasks.draw_sample", "long", 0),
     "analyse": ("library.tasks.analyse", "long", 0),
     "convert": ("library.tasks.convert", "long", 1),
+    "cut": ("ranking.cuts.comparing.compare", "long", 0),
 }
 
 LOGGING = {

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ranking.cuts import views
+
+urlpatterns = [
+    path("training/cuts/", views.CutsPage.as_view(), name="cuts"),
+    path("training/cuts/add/", views.add, name="add_cut"),
+    path("training/cuts/<int:cut_id>/remove/", views.remove, name="remove_cut"),
+]

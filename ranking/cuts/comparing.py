@@ -1,0 +1,64 @@
+"""Asking for a match to be compared with its edit, and the job that does it."""
+
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+
+import reelrank
+from accounts import push
+from accounts.models import User
+from library.jobs import queue
+from library.models import Analysis, Job, Video
+from library.playback import fingerprint
+from ranking.models import Cut
+from reelrank.cuts.cut import check_lengths
+from reelrank.errors import BadInput, UnusableVideo
+from reelrank.records import Progress
+
+
+@transaction.atomic
+def ask(user: User, client_id: UUID, match: Video, edit: Video) -> None:
+    """Raises `BadInput` for what can be refused without decoding. A failed try at the pair is replaced."""
+    if Cut.objects.filter(user=user, client_id=client_id).exists():
+        return
+    if match == edit:
+        raise BadInput("The match and its edit are the same video. Choose two different ones.")
+    if not (file := fingerprint(edit.source.path)):
+        raise BadInput("The edit's file is missing, or cannot be read.")
+    if file == match.analysis.fingerprint:
+        raise BadInput("The edit is a copy of the match's own file, so it leaves nothing out.")
+    if analysed := Analysis.objects.filter(video=edit).defer("segments").first():
+        check_lengths(match.analysis.duration_s, analysed.duration_s)
+    for earlier in match.cuts.filter(Q(edit=edit) | Q(fingerprint=file)):
+        if not earlier.failure:
+            raise BadInput("This edit is already listed for this match.")
+        earlier.delete()
+    # Each cut has a job of its own, so that one which kills the decoder holds up no other. The job is
+    # neither video's, since a video's jobs stand for its analysis and go when that starts again.
+    job = Job.objects.create(kind="cut")
+    Cut.objects.create(
+        user=user, client_id=client_id, video=match, edit=edit, title=edit.title, fingerprint=file, job=job
+    )
+    transaction.on_commit(partial(queue.send, job), robust=True)
+    push.notify(push.TRAINING)
+
+
+def compare(job: Job, progress: Progress) -> None:
+    cuts = Cut.objects.filter(job=job.pk)
+    if not (cut := cuts.select_related("video__analysis", "edit").first()):
+        return queue.finish(job)
+    if cut.edit is None:
+        raise UnusableVideo("The edit was removed from the library before it was compared.")
+    match = cut.video.source.path
+    found = reelrank.find_cut(match, cut.edit.source.path, progress=progress)
+    if fingerprint(match) != cut.video.analysis.fingerprint:
+        raise UnusableVideo("The match's file has changed since it was analysed. Analyse it again first.")
+    if not found.clips:
+        raise BadInput(
+            "The edit shows nothing of this match. It may be of another match, or from other cameras."
+        )
+    with transaction.atomic():
+        cuts.update(stretches=[[round(each.start_s, 2), round(each.end_s, 2)] for each in found.stretches])
+        queue.finish(job)
