@@ -168,6 +168,10 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("title", models.CharField(help_text="Of the edit.", max_length=255)),
                 (
+                    "fingerprint",
+                    models.CharField(help_text="Of the edit's file, so that it counts once.", max_length=24),
+                ),
+                (
                     "stretches",
                     models.JSONField(
                         help_text="The start and end of each. Null until they are found.", null=True
@@ -180,6 +184,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="library.video",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="library.job",
                     ),
                 ),
                 (
