@@ -24,6 +24,12 @@ ANALYSIS_VERSION = 3
 FEATURES = ("ammv", "dsr", "ace", "apes", "hd", "cd", "esd")
 SUBSPACES = {"visual": ("ammv", "dsr"), "audio": ("ace", "apes"), "temporal": ("hd", "cd", "esd")}
 COLUMNS = {subspace: [FEATURES.index(name) for name in names] for subspace, names in SUBSPACES.items()}
+SCENE = "scene"
+"""The fourth subspace: the attention network's score, where one is live."""
+
+LOOKS = 16
+"""How many components of a segment's pooled picture features a `bayes` taste sees."""
+
 EXTRAS = ("strokes", "swing_rate", "replays")
 """Beyond the paper's seven. No submodel sees them, but a `bayes` taste does."""
 
@@ -113,6 +119,11 @@ class Analysis:
     """In order. They overlap neither each other nor `segments`."""
 
     observations: Observations = field(default_factory=Observations, repr=False)
+    scene: Floats | None = field(default=None, repr=False)
+    """An attention network's score of each segment, if one was asked."""
+
+    looks: Floats | None = field(default=None, repr=False)
+    """(n, LOOKS), if a backbone has seen the segments."""
 
     @property
     def extras(self) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from reelrank.models.ranker import Assessment
 from reelrank.models.scale import NEUTRAL
-from reelrank.records import EXTRAS, FEATURES, SUBSPACES
+from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,10 @@ class Catalogue(Assessment):
         standard = np.vstack([np.empty((0, len(FEATURES + EXTRAS))), *(each.standard for each in videos)])
         subspaces = np.vstack([np.empty((0, len(SUBSPACES))), *(each.subspaces for each in videos)])
         starts = np.cumsum([0, *(len(each.standard) for each in videos)])
-        return cls(standard, np.nan_to_num(subspaces, nan=NEUTRAL), videos=videos, starts=starts)
+        scene = _joined([each.scene for each in videos], starts, NEUTRAL)
+        looks = _joined([each.looks for each in videos], starts, 0)
+        subspaces = np.nan_to_num(subspaces, nan=NEUTRAL)
+        return cls(standard, subspaces, scene=scene, looks=looks, videos=videos, starts=starts)
 
     def locate(self, row: int) -> tuple[int, int]:
         """Which video a row belongs to, and its row there."""
@@ -44,6 +47,17 @@ class Catalogue(Assessment):
         for video, start in zip(self.videos, self.starts[:-1].tolist(), strict=True):
             found.setdefault(video.key, []).append(start)
         return found
+
+
+def _joined(arrays: list[Floats | None], starts: NDArray[np.int_], neutral: float) -> Floats | None:
+    """None if no video has one."""
+    if not (given := {at: each for at, each in enumerate(arrays) if each is not None}):
+        return None
+    first = next(iter(given.values()))
+    joined = np.full((starts[-1], *first.shape[1:]), neutral, first.dtype)
+    for at, each in given.items():
+        joined[starts[at] : starts[at + 1]] = each
+    return joined
 
 
 def home_of(rallies: Assessment, row: int) -> tuple[Assessment, int]:

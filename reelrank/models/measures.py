@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reelrank.errors import BadInput
-from reelrank.records import EXTRAS, FEATURES, Analysis, Floats
+from reelrank.models.scale import HIGHEST, LOWEST
+from reelrank.records import EXTRAS, FEATURES, LOOKS, Analysis, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,8 @@ class Measures:
 
     features: Floats
     extras: Floats
+    scene: Floats | None = None
+    looks: Floats | None = None
 
 
 Measured: TypeAlias = Analysis | Measures | ArrayLike
@@ -34,6 +37,20 @@ def table_of(video: Measured) -> Floats:
     if len(extras) != len(features):
         raise BadInput(f"Features must have a row per segment; got {len(features)} for {len(extras)}.")
     return np.c_[features, extras]
+
+
+def pictured(video: Measured) -> tuple[Floats | None, Floats | None]:
+    """The scene scores and the looks, each None if the video has none."""
+    if not isinstance(video, Analysis | Measures):
+        return None, None
+    count, scene, looks = len(video.features), video.scene, video.looks
+    if scene is not None and not (
+        np.shape(scene) == (count,) and ((scene >= LOWEST) & (scene <= HIGHEST)).all()
+    ):
+        raise BadInput(f"Scene scores must be {count} numbers from {LOWEST} to {HIGHEST}.")
+    if looks is not None and not (np.shape(looks) == (count, LOOKS) and np.isfinite(looks).all()):
+        raise BadInput(f"Looks must be finite, with shape ({count}, {LOOKS}); got {np.shape(looks)}.")
+    return scene, looks
 
 
 def named(names: Iterable[str], values: Iterable[float]) -> dict[str, float | None]:

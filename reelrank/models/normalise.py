@@ -64,6 +64,17 @@ class Reference:
         return _OUTLIER * np.tanh(np.nan_to_num(standard) / _OUTLIER)
 
 
+def standard_looks(looks: Floats) -> Floats:
+    """How each segment differs from the rest of its video, since place and light are the video's own.
+
+    The components share one scale, so that one which hardly varies stays small.
+    """
+    centred = looks - looks.mean(axis=0) if len(looks) else looks
+    spread = np.sqrt((centred**2).sum() / max(centred.size, 1))
+    few = min(len(looks) / ENOUGH_RALLIES, 1) ** 0.5
+    return (_OUTLIER * np.tanh(few * centred / max(spread, 1e-6) / _OUTLIER)).astype(np.float32)
+
+
 def _compress(features: Floats) -> Floats:
     return np.arcsinh(features / _KNEE)
 

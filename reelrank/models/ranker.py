@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reelrank.errors import BadInput
-from reelrank.models.measures import Measured, numbers, table_of
+from reelrank.models.measures import Measured, numbers, pictured, table_of
 from reelrank.models.model_file import packed, unpacked
-from reelrank.models.normalise import STATED_REFERENCE, Reference, reference_of
+from reelrank.models.normalise import STATED_REFERENCE, Reference, reference_of, standard_looks
 from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL, from_log_odds
 from reelrank.models.svr import Svr
-from reelrank.records import COLUMNS, FEATURES, MODES, Analysis, Floats, Mode
+from reelrank.records import COLUMNS, FEATURES, MODES, SCENE, Analysis, Floats, Mode
 
 SCORING_VERSION = 2
 """Stored beside each assessment. Raise it when the same model would score the same features otherwise."""
 
 LEAST_LABELS = 8
-EQUAL_WEIGHTS = np.full(len(COLUMNS), 1 / len(COLUMNS))
+WEIGHED = (*COLUMNS, SCENE)
+EQUAL_WEIGHTS = np.full(len(WEIGHED), 1 / len(WEIGHED))
 _PRIOR_SLOPE = 1.7  # the logistic curve nearest the normal distribution: scores spread evenly
 
 
@@ -40,6 +41,18 @@ class Assessment:
     by: "Ranker | None" = None
     """The model that made it, where that may not be the one that a taste builds on."""
 
+    scene: Floats | None = None
+    """(n,): the attention network's scores."""
+
+    looks: Floats | None = None
+    """(n, LOOKS), in standard units."""
+
+    @property
+    def parts(self) -> Floats:
+        """(n, 4): the scores of all that is `WEIGHED`."""
+        scene = np.full(len(self.subspaces), np.nan) if self.scene is None else self.scene
+        return np.column_stack([self.subspaces, scene])
+
     @cached_property
     def key(self) -> int:
         """The same whenever the same video comes again, with its extras or without."""
@@ -48,7 +61,7 @@ class Assessment:
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         """Which subspaces the video has."""
-        return np.asarray(np.isfinite(self.subspaces).all(axis=0))
+        return np.r_[np.isfinite(self.subspaces).all(axis=0), self.scene is not None]
 
     def shares(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weights, rescaled over the subspaces that the video has."""
@@ -57,8 +70,8 @@ class Assessment:
 
     @cached_property
     def lifts(self) -> Floats:
-        """(n, 3): how far above neutral each subspace scores; 0 for one that the video lacks."""
-        return np.where(self.present, self.subspaces - NEUTRAL, 0)
+        """(n, 4): how far above neutral each subspace scores; 0 for one that the video lacks."""
+        return np.where(self.present, self.parts - NEUTRAL, 0)
 
     def combined(self, weights: Floats = EQUAL_WEIGHTS) -> Floats:
         """The weighted sum (equation 1 of the paper), over the subspaces that the video has."""
@@ -108,7 +121,10 @@ class Ranker:
         for index, (name, columns) in enumerate(COLUMNS.items()):
             if np.isfinite(table[:, columns]).any():
                 subspaces[:, index] = self.submodel(name)(standard[:, columns])
-        return Assessment(standard, subspaces)
+        scene, looks = pictured(video)
+        return Assessment(
+            standard, subspaces, scene=scene, looks=looks if looks is None else standard_looks(looks)
+        )
 
     def submodel(self, subspace: str) -> Callable[[Floats], Floats]:
         """From that subspace's features, in standard units, to its scores."""

@@ -14,8 +14,17 @@ from reelrank.models.scale import from_log_odds
 from reelrank.records import Floats
 from reelrank.taste.drift import current_belief
 from reelrank.taste.posterior import Evidence, with_generosity
-from reelrank.taste.prior import NEWCOMER, Belief, Prior, around
-from reelrank.taste.terms import OF_SUBSPACE, PANEL, TERMS, Usual, terms_of, usual_under
+from reelrank.taste.prior import Belief, Prior, around, newcomer
+from reelrank.taste.terms import (
+    OF_SUBSPACE,
+    PANEL,
+    SCENE_TRUST,
+    TERMS,
+    Usual,
+    terms_of,
+    usual_under,
+    weighed_terms,
+)
 
 _LEAST_PULL = 0.9  # of the three submodels together, where the panel's is 3
 _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
@@ -40,11 +49,31 @@ class BayesLearner:
     verdicts: Mapping[tuple[int, int], _Verdict] = field(default_factory=dict)
     """By video and row, oldest first."""
 
-    prior: Prior = NEWCOMER
+    with_scene: bool = False
+    with_looks: bool = False
+    """Whether it has met any. Until then, no viewer is expected to go by them."""
+
+    stated: Belief | None = None
+    """What the viewer last set by hand."""
+
+    @cached_property
+    def prior(self) -> Prior:
+        return self.newcomer if self.stated is None else around(self.stated, self.newcomer)
+
+    @property
+    def newcomer(self) -> Prior:
+        return newcomer(self.with_scene, self.with_looks)
+
+    def having_met(self, video: Assessment) -> Self:
+        with_scene, with_looks = video.scene is not None, video.looks is not None
+        return replace(
+            self, with_scene=self.with_scene or with_scene, with_looks=self.with_looks or with_looks
+        )
 
     def told(self, video: Assessment, marks: Mapping[int, bool | None], played: Collection[int] = ()) -> Self:
         """Keep one verdict per rally: a later mark replaces an earlier one, and None takes it back."""
-        verdicts, terms = {**self.verdicts}, terms_of(video)
+        verdicts, rows = {**self.verdicts}, [*marks, *played]
+        terms = dict(zip(rows, terms_of(video, rows), strict=True))
         for row, mark in marks.items():
             place = video.key, int(row)
             if place in verdicts and verdicts[place].mark != mark:
@@ -53,21 +82,21 @@ class BayesLearner:
                 verdicts.setdefault(place, _Verdict(bool(mark), terms[row]))
         for row in sorted(played):
             verdicts.setdefault((video.key, int(row)), _Verdict(None, terms[row]))
-        return replace(self, verdicts=verdicts)
+        return replace(self.having_met(video), verdicts=verdicts)
 
     def reweighted(self, weights: Floats) -> Self:
         """Go on from these weights. Earlier marks live on in the likes and dislikes that they taught."""
-        start, pulls = self.parameters.copy(), self._usual.follows @ self.parameters
+        start, pulls = self.parameters.copy(), self._pulls
         wanted = weights * max(np.maximum(pulls, 0).sum(), 2 * _LEAST_PULL)
-        for index, own in enumerate(OF_SUBSPACE):
+        for index, own in enumerate(OF_SUBSPACE[: len(weights)]):
             if wanted[index] < pulls[index]:
                 start[own] *= wanted[index] / pulls[index]
             elif wanted[index] > 0:
                 start[index] += wanted[index] - pulls[index]
-        keenness = max(map(self._usual.spread, (self.belief.mean[:TERMS], NEWCOMER.belief.mean[:TERMS])))
-        mean = np.r_[start * keenness / self._usual.spread(start), self.belief.mean[TERMS]]
+        keenness = max(map(self.usual.spread, (self.belief.mean[:TERMS], self.newcomer.belief.mean[:TERMS])))
+        mean = np.r_[start * keenness / self.usual.spread(start), self.belief.mean[TERMS]]
         verdicts = {place: verdict._replace(fresh=False) for place, verdict in self.verdicts.items()}
-        return replace(self, verdicts=verdicts, prior=around(Belief(mean, self.belief.covariance)))
+        return replace(self, verdicts=verdicts, stated=Belief(mean, self.belief.covariance))
 
     @cached_property
     def belief(self) -> Belief:
@@ -86,11 +115,11 @@ class BayesLearner:
     @property
     def offset(self) -> float:
         """Keeps a usual match's average where the combined model has it."""
-        return float((PANEL - self.parameters) @ self._usual.mean)
+        return float((PANEL - self.parameters) @ self.usual.mean)
 
     def guess(self, rallies: Assessment, rows: Sequence[int] | slice = np.s_[:]) -> Floats:
         """The log odds of each rally's score, going by its features alone."""
-        return terms_of(rallies)[rows] @ self.parameters + self.offset
+        return weighed_terms(rallies, self.parameters, rows) + self.offset
 
     def score(self, rallies: Assessment) -> Floats:
         liking = self.guess(rallies)
@@ -114,8 +143,8 @@ class BayesLearner:
     @property
     def weights(self) -> Floats:
         """Each submodel's share in what draws this viewer to a rally. One that repels them has none."""
-        pulls = self._usual.follows @ self.parameters
-        # Shares of next to nothing would jump about, so all three are raised until they amount to something.
+        pulls = self._pulls
+        # Shares of next to nothing would jump about, so all are raised until they amount to something.
         lift = np.min((_LEAST_PULL - np.cumsum(np.sort(pulls)[::-1])) / np.arange(1, len(pulls) + 1))
         pulls = np.maximum(pulls + max(lift, 0), 0)
         return pulls / pulls.sum()
@@ -124,14 +153,18 @@ class BayesLearner:
     def by_marks_alone(self) -> "BayesLearner":
         """As if the weights had never been set by hand."""
         verdicts = {place: verdict._replace(fresh=True) for place, verdict in self.verdicts.items()}
-        return BayesLearner(self.ranker, verdicts)
+        return replace(self, verdicts=verdicts, stated=None)
 
     @property
-    def _usual(self) -> Usual:
-        return usual_under(self.ranker)
+    def usual(self) -> Usual:
+        return usual_under(self.ranker, self.with_scene)
+
+    @property
+    def _pulls(self) -> Floats:
+        return self.usual.follows[: SCENE_TRUST + self.with_scene] @ self.parameters
 
     def _as_wide_as_the_panel(self, parameters: Floats) -> Floats:
-        return parameters * self._usual.spread(PANEL) / self._usual.spread(parameters)
+        return parameters * self.usual.spread(PANEL) / self.usual.spread(parameters)
 
 
 def _evidence_of(verdicts: Mapping[tuple[int, int], _Verdict]) -> Evidence:

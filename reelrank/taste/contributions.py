@@ -9,23 +9,35 @@ import numpy as np
 from reelrank.models.catalogue import home_of
 from reelrank.models.ranker import Assessment, Ranker
 from reelrank.models.scale import NEUTRAL, from_log_odds
-from reelrank.records import COLUMNS, Floats
+from reelrank.records import COLUMNS, SCENE, Floats
 from reelrank.taste.bayes import BayesLearner
-from reelrank.taste.terms import LEANINGS, LENGTH, MIDDLING, NAMES, TRUSTS, steepness, terms_of
+from reelrank.taste.terms import (
+    LEANINGS,
+    LENGTH,
+    LOOKING,
+    MIDDLING,
+    NAMES,
+    PARTS,
+    SCENE_TRUST,
+    TRUSTS,
+    steepness,
+    terms_of,
+)
 
 
 def under_weights(ranker: Ranker, rallies: Assessment, rows: Sequence[int], weights: Floats) -> Floats:
-    """(rows, 10): they add up to the score less that of a rally that is average in every way."""
+    """(rows, PARTS): they add up to the score less that of a rally that is average in every way."""
     return _through_own_models(ranker, rallies, rows, np.tile(rallies.shares(weights), (len(rows), 1)))
 
 
 def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int]) -> Floats:
     """The same for the score that the features alone give, whatever mark the rally bears."""
-    terms, parameters = terms_of(rallies)[rows], learner.parameters
+    terms, parameters = terms_of(rallies, rows), learner.parameters
     combined = NEUTRAL + rallies.lifts[rows] @ rallies.shares()
     gains = steepness(combined)[:, None] * rallies.shares() * parameters[TRUSTS]
     log_odds = _through_own_models(learner.ranker, rallies, rows, gains)
-    log_odds += terms[:, LEANINGS] * parameters[LEANINGS]
+    log_odds[:, : len(NAMES)] += terms[:, LEANINGS] * parameters[LEANINGS]
+    log_odds[:, PARTS.index("looks")] = terms[:, LOOKING] @ parameters[LOOKING]
     log_odds[:, LENGTH] += terms[:, MIDDLING] * parameters[MIDDLING]
     # The map onto the scale is curved, so each part gets the slope of the chord.
     liking, total = learner.guess(rallies, rows), log_odds.sum(axis=1)
@@ -36,10 +48,11 @@ def under_bayes(learner: BayesLearner, rallies: Assessment, rows: Sequence[int])
 def _through_own_models(ranker: Ranker, rallies: Assessment, rows: Sequence[int], gains: Floats) -> Floats:
     """A list across videos may mix modes, each with its own model."""
     makers = [home_of(rallies, row)[0].by or ranker for row in rows]
-    standard, parts = rallies.standard[rows], np.zeros((len(rows), len(NAMES)))
+    standard, parts = rallies.standard[rows], np.zeros((len(rows), len(PARTS)))
+    parts[:, PARTS.index(SCENE)] = gains[:, SCENE_TRUST] * rallies.lifts[rows, SCENE_TRUST]
     for maker in set(makers):
         own = [each is maker for each in makers]
-        parts[own] = _through_submodels(maker, standard[own], gains[own])
+        parts[own, : len(NAMES)] = _through_submodels(maker, standard[own], gains[own])
     return parts
 
 

@@ -6,9 +6,11 @@ from reelrank.models.scale import sigmoid
 from reelrank.taste.aimless import unless_aimless
 from reelrank.taste.posterior import Evidence, Fit, fit
 from reelrank.taste.prior import Belief, Prior
+from reelrank.taste.terms import LOOKING, SCENE_TRUST
 
 _FEWEST, _MOST, _STEP = 10, 300, 5  # verdicts since a change
-_SUSPECT = 25.0  # as chi squared, which averages 14 for a steady taste
+_SUSPECT = 2.08  # standard deviations of chi squared above its mean for a steady taste
+_PICTURED = [SCENE_TRUST, *range(LOOKING.start, LOOKING.stop)]
 _DOUBT = 4.0  # the log odds against a change
 _MOODS, _MOOD_SPREAD = np.linspace(-10, 10, 21), 2.0  # passing shifts in generosity
 
@@ -36,6 +38,9 @@ def _likeliest_change(evidence: Evidence, steady: Fit) -> int | None:
     if longest < _FEWEST:
         return None
     design, chances = evidence.design[::-1], steady.chances()[::-1, None]
+    unmeasured = [column for column in _PICTURED if not design[:, column].any()]
+    design = np.delete(design, unmeasured, axis=1)
+    freedom = design.shape[1] - 1
     errors, room = design * (1 - chances), np.eye(design.shape[1])
     weighted, steps = errors * chances, (-1, _STEP, design.shape[1])
     late_errors = errors[:longest].reshape(steps).sum(axis=1).cumsum(axis=0)
@@ -48,7 +53,9 @@ def _likeliest_change(evidence: Evidence, steady: Fit) -> int | None:
     leans = np.vecdot(np.linalg.solve(spreads, late_errors[..., None])[..., 0], late_errors)
     leans -= late_errors[:, -1] ** 2 / spreads[:, -1, -1]  # nor is a shift in generosity alone
     leans[: _FEWEST // _STEP - 1] = 0
-    return _STEP * (int(leans.argmax()) + 1) if leans.max() > _SUSPECT else None
+    return (
+        _STEP * (int(leans.argmax()) + 1) if leans.max() > freedom + _SUSPECT * np.sqrt(2 * freedom) else None
+    )
 
 
 def _in_any_mood(evidence: Evidence, steady: Fit, part: slice) -> float:

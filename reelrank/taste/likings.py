@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 
 from reelrank.taste.bayes import BayesLearner
-from reelrank.taste.prior import NEWCOMER
-from reelrank.taste.terms import MIDDLING, NAMES, PANEL, TERMS, usual_under
+from reelrank.taste.terms import MIDDLING, NAMES, PANEL, TERMS
 
 LABELS = {
     "ammv": "Much movement",
@@ -46,9 +45,9 @@ class Liking:
 
 def likings_of(learner: BayesLearner) -> list[Liking]:
     """Each counts what comes through the submodels as well as the viewer's own leaning."""
-    slopes = np.vstack([usual_under(learner.ranker).slopes, np.eye(TERMS)[MIDDLING]])
-    belief = (learner if learner.prior is NEWCOMER else learner.by_marks_alone).belief
-    means, usuals = slopes @ belief.mean[:TERMS], slopes @ NEWCOMER.belief.mean[:TERMS]
+    slopes = np.vstack([learner.usual.slopes, np.eye(TERMS)[MIDDLING]])
+    belief = (learner if learner.stated is None else learner.by_marks_alone).belief
+    means, usuals = slopes @ belief.mean[:TERMS], slopes @ learner.newcomer.belief.mean[:TERMS]
     margins = _Z_90 * np.sqrt((slopes @ belief.covariance[:TERMS, :TERMS] * slopes).sum(axis=1))
     table = np.column_stack([means, means - margins, means + margins, usuals]).tolist()
     return [Liking(name, LABELS[name], *row) for name, row in zip((*NAMES, "middling"), table, strict=True)]
@@ -56,5 +55,5 @@ def likings_of(learner: BayesLearner) -> list[Liking]:
 
 def agreement_of(learner: BayesLearner) -> float:
     """The correlation of the viewer's liking with the combined model's, over a usual match."""
-    usual, own = usual_under(learner.ranker), learner.parameters
+    usual, own = learner.usual, learner.parameters
     return float(np.clip(1 - (usual.spread(own - PANEL) / usual.spread(PANEL)) ** 2 / 2, -1, 1))

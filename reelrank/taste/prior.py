@@ -5,12 +5,13 @@ A viewer is a parameter per term and then a generosity, in log odds that a rally
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
 
-from reelrank.records import EXTRAS, FEATURES, Floats
-from reelrank.taste.terms import LEANINGS, MIDDLING, PANEL, TERMS, TRUSTS
+from reelrank.records import EXTRAS, FEATURES, LOOKS, Floats
+from reelrank.taste.terms import LEANINGS, LOOKING, MIDDLING, PANEL, SCENE_TRUST, TERMS, TRUSTS
 
 # The odds among viewers who care for the panel's taste, one subspace, one feature, two features, or all.
 _AS_PANEL, _ONE_SUBSPACE, _ONE_FEATURE, _TWO_FEATURES, _EVERYTHING = 0.29, 0.14, 0.19, 0.19, 0.14
@@ -20,6 +21,8 @@ _PANEL_SHARE = 0.35  # beside a taste of their own
 _SUBSPACE_UNIT = 2.5  # one subspace's part in the combined log odds has a spread of about 1 / 2.5
 # An extra is thought less likely to matter, so that it costs a viewer who does not care next to nothing.
 _PLAUSIBLE = np.r_[np.ones(len(FEATURES)), np.full(len(EXTRAS), 0.5), 1]
+# Looks are many and say little of most tastes, so they have little room, but for a viewer who goes by them.
+_LOOK, _KEEN_LOOK, _BY_LOOKS = 0.1, 1.0, 0.25  # two spreads, and the odds of such a viewer
 _STILL_AS_SET = 0.98  # the chance that weights set by hand describe the viewer
 
 
@@ -86,32 +89,32 @@ class Prior:
         return Belief(mean, means.T * weights @ means + covariances.T @ shares), log_mean
 
 
-def around(belief: Belief) -> Prior:
+def around(belief: Belief, others: Prior) -> Prior:
     """For a viewer who has said what they want. They may yet turn out to be like any other."""
     odds = np.array([_STILL_AS_SET / (1 - _STILL_AS_SET)])
     stated = _Family(belief.mean[None], odds, belief.covariance + _room(0.2, 0.5, 1))
-    return Prior([*NEWCOMER.families, stated], belief)
+    return Prior([*others.families, stated], belief)
 
 
-def _room(leaning: float, trust: float, generosity: float) -> Floats:
-    """A covariance, from the spreads of a leaning, of the trust in all submodels, and of generosity."""
+def _room(leaning: float, trust: float, generosity: float, look: float = _LOOK) -> Floats:
+    """A covariance, from the spreads of a leaning, the trust in all submodels, generosity and a look."""
     trusts = np.full(TRUSTS.stop, 0.6 * trust)
-    covariance = np.diag(np.r_[trusts**2, leaning**2 * _PLAUSIBLE, generosity**2])
+    covariance = np.diag(np.r_[trusts**2, leaning**2 * _PLAUSIBLE, np.full(LOOKS, look**2), generosity**2])
     covariance[TRUSTS, TRUSTS] += trust**2
     return covariance
 
 
-def _focused() -> _Family:
+def _focused(subspaces: int) -> _Family:
     """Those who care for one thing or two."""
     units, signs = np.eye(TERMS), (1, -1)
-    features, own = units[LEANINGS.start :], _PANEL_SHARE * PANEL
+    features, own = units[LEANINGS.start : LOOKING.start], _PANEL_SHARE * PANEL
     pairs = list(combinations(range(len(features)), 2))
     pairs_plausible = np.array([_PLAUSIBLE[first] * _PLAUSIBLE[second] for first, second in pairs])
     tastes = []
     for sign, chance in zip(signs, (1 - _CONTRARY, _CONTRARY), strict=True):
         tastes.append((sign * PANEL, _AS_PANEL * chance))
-        for subspace in units[TRUSTS]:
-            tastes.append((sign * _SUBSPACE_UNIT * subspace + own, _ONE_SUBSPACE * chance / TRUSTS.stop))
+        for subspace in units[:subspaces]:
+            tastes.append((sign * _SUBSPACE_UNIT * subspace + own, _ONE_SUBSPACE * chance / subspaces))
         for feature, share in zip(features, _PLAUSIBLE / _PLAUSIBLE.sum(), strict=True):
             tastes.append((sign * feature + own, _ONE_FEATURE * share / 2))
     for (first, second), share in zip(pairs, pairs_plausible / pairs_plausible.sum(), strict=True):
@@ -120,14 +123,22 @@ def _focused() -> _Family:
             both = (one * features[first] + other * features[second]) * (0.65 if one == other else 0.8)
             tastes.append((both + own, _TWO_FEATURES * share / 4))
     # Each enjoys about a quarter of the rallies. The middling term averages about -1, the others 0.
-    means = [strength * np.r_[taste, taste[MIDDLING] - 0.7] for strength in _STRENGTHS for taste, _ in tastes]
+    means = np.array(
+        [keen * np.r_[taste, taste[MIDDLING] - 0.7] for keen in _STRENGTHS for taste, _ in tastes]
+    )
+    if subspaces == SCENE_TRUST:  # should a scene come after all, it is trusted as the others are
+        means[:, SCENE_TRUST] = means[:, :SCENE_TRUST].mean(axis=1)
     chances = np.tile([chance for _, chance in tastes], len(_STRENGTHS)) / len(_STRENGTHS)
-    return _Family(np.array(means), chances, _room(0.4, 0.5, 2.5))
+    return _Family(means, chances, _room(0.4, 0.5, 2.5))
 
 
-NEWCOMER = Prior(
-    [
-        _focused(),
-        _Family(np.r_[1.2 * PANEL, -2][None], np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
+@cache
+def newcomer(with_scene: bool, with_looks: bool) -> Prior:
+    open_minded = np.r_[1.2 * PANEL, -2][None]
+    families = [
+        _focused(SCENE_TRUST + with_scene),
+        _Family(open_minded, np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
     ]
-)
+    if with_looks:
+        families.append(_Family(open_minded, np.array([_BY_LOOKS]), _room(0.4, 0.5, 2.5, _KEEN_LOOK)))
+    return Prior(families)

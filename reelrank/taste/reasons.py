@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reelrank.models.ranker import Assessment
-from reelrank.records import Floats
-from reelrank.taste.terms import LENGTH, NAMES
+from reelrank.models.scale import NEUTRAL
+from reelrank.records import SCENE, Floats
+from reelrank.taste.terms import LENGTH, NAMES, PARTS
 
 _MOST_PHRASES = 2
 _LEAST_PART = 0.01  # of a score: less would not show on a card
@@ -45,7 +46,7 @@ _WORDS = {
 @dataclass(frozen=True)
 class Reasons:
     parts: dict[str, float]
-    """What each feature and extra adds to the score, and under "mark" what the viewer's verdict adds."""
+    """What each feature and extra, the "scene", the "looks" and the viewer's "mark" add to the score."""
 
     base: float
     """The score before any of the parts: that of a rally that is average in every way."""
@@ -56,17 +57,25 @@ class Reasons:
 
 def in_words(parts: Floats, video: Assessment, row: int, values: Mapping[str, float | None]) -> str:
     """`parts` are the features' contributions to that row of one video, and `values` their measures."""
-    standard = video.standard[row].tolist()
-    ranked = sorted(zip(parts.tolist(), range(len(NAMES)), strict=True), key=lambda each: -each[0])
+    standard = [*video.standard[row].tolist(), math.inf, math.inf]  # the scene and the looks always count
+    ranked = sorted(zip(parts.tolist(), range(len(PARTS)), strict=True), key=lambda each: -each[0])
     least = max(_LEAST_PART, _LEAST_SHARE * ranked[0][0])
     lifting = [column for part, column in ranked if part >= least and abs(standard[column]) >= _NOTABLE]
-    phrases = [_phrase(video, row, column, values.get(NAMES[column])) for column in lifting[:_MOST_PHRASES]]
+    phrases = [_phrase(video, row, column, values.get(PARTS[column])) for column in lifting[:_MOST_PHRASES]]
     if len(lifting) < _MOST_PHRASES and abs(standard[LENGTH]) < _NOTABLE and parts[LENGTH] >= least:
         phrases.append("a middling length")
     return ", ".join(phrases) or "nothing stands out"
 
 
 def _phrase(video: Assessment, row: int, column: int, value: float | None) -> str:
+    if PARTS[column] == SCENE:
+        return (
+            "the scene of a highlight"
+            if video.scene is not None and video.scene[row] > NEUTRAL
+            else "a quiet scene"
+        )
+    if PARTS[column] == "looks":
+        return "looks like what you liked"
     words, rivals = _WORDS[NAMES[column]], video.standard[:, column]
     if rivals[row] < 0:
         return words.less

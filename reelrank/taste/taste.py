@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from reelrank.errors import BadInput
 from reelrank.models.catalogue import home_of
 from reelrank.models.measures import numbers, table_of
-from reelrank.models.ranker import EQUAL_WEIGHTS, Assessment, Rallies, Ranker
+from reelrank.models.ranker import EQUAL_WEIGHTS, WEIGHED, Assessment, Rallies, Ranker
 from reelrank.models.scale import HIGHEST, from_log_odds
-from reelrank.records import SUBSPACES, Floats
+from reelrank.records import SCENE, SUBSPACES, Floats
 from reelrank.taste import contributions
 from reelrank.taste.bayes import BayesLearner
 from reelrank.taste.likings import Liking, agreement_of, likings_of
@@ -20,7 +20,7 @@ from reelrank.taste.reasons import Reasons, in_words
 from reelrank.taste.rounds import Feedback, Round, check_rows, has_converged, shortlist
 from reelrank.taste.subspace import next_weights
 from reelrank.taste.telling import most_telling
-from reelrank.taste.terms import NAMES, terms_of
+from reelrank.taste.terms import NAMES, PARTS, terms_of
 
 METHODS = ("bayes", "subspace")
 METHOD, M, CONF, THRES = "bayes", 20, 0.7, 0.05
@@ -29,11 +29,19 @@ METHOD, M, CONF, THRES = "bayes", 20, 0.7, 0.05
 class Taste:
     """One viewer's ranking. It starts as the ranker's, and marks move it.
 
-    Both methods learn from everything, so `method` can be changed at any time.
+    Both methods learn from everything, so `method` can be changed at any time. With `scene`, or once
+    it has learned from a video with scene scores, there is a fourth weight.
     """
 
     def __init__(
-        self, ranker: Ranker, method: str = METHOD, *, conf: float = CONF, m: int = M, thres: float = THRES
+        self,
+        ranker: Ranker,
+        method: str = METHOD,
+        *,
+        conf: float = CONF,
+        m: int = M,
+        thres: float = THRES,
+        scene: bool = False,
     ) -> None:
         if not isinstance(ranker, Ranker):
             raise BadInput(f"A taste builds on a Ranker; got {ranker!r}.")
@@ -44,7 +52,7 @@ class Taste:
         self.ranker, self.method, self.conf, self.m, self.thres = ranker, method, conf, int(m), thres
         self.rounds: list[Round] = []
         self._last_ra: dict[Hashable, float | None] = {}
-        self._subspace_weights, self._bayes = EQUAL_WEIGHTS, BayesLearner(ranker)
+        self._subspace_weights, self._bayes = EQUAL_WEIGHTS, BayesLearner(ranker, with_scene=scene)
 
     @property
     def method(self) -> str:
@@ -98,9 +106,9 @@ class Taste:
         listed = [bool(each.marks.get(row)) for each, _ in parts for row in each.shown]
         ra = sum(listed) / len(listed) if listed else None
         before, self._last_ra[session] = self._last_ra.get(session), ra
-        satisfying = [np.empty((0, len(SUBSPACES)))]
+        satisfying = [np.empty((0, len(WEIGHED)))]
         for each, video in parts:
-            satisfying.append(video.subspaces[[row for row, mark in each.marks.items() if mark]])
+            satisfying.append(video.parts[[row for row, mark in each.marks.items() if mark]])
             self._bayes = self._bayes.told(video, each.marks, each.played)
         self._subspace_weights = next_weights(self._subspace_weights, np.vstack(satisfying), self.conf)
         self.rounds.append(Round(ra, has_converged(before, ra, self.thres)))
@@ -108,20 +116,32 @@ class Taste:
 
     @property
     def weights(self) -> dict[str, float]:
-        """The visual, audio and temporal weights, which sum to 1."""
-        weights = self._bayes.weights if self.method == "bayes" else self._subspace_weights
-        return dict(zip(SUBSPACES, weights.tolist(), strict=True))
+        """The visual, audio, temporal and perhaps scene weights, which sum to 1."""
+        weights = (
+            self._bayes.weights if self.method == "bayes" else self._subspace_weights[: len(self._names)]
+        )
+        return dict(zip(self._names, (weights / weights.sum()).tolist(), strict=True))
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return WEIGHED if self._bayes.with_scene else tuple(SUBSPACES)
 
     def set_weights(self, weights: Mapping[str, float]) -> None:
-        """Set the weights of both methods, in any unit. Later marks move them on from there."""
-        if not isinstance(weights, Mapping) or weights.keys() != SUBSPACES.keys():
-            raise BadInput(f"Give a weight for each of {', '.join(SUBSPACES)}; got {weights!r}.")
-        given = numbers([weights[name] for name in SUBSPACES], "Weights")
+        """Set the weights of both methods, in any unit. Later marks move them on from there.
+
+        A scene weight is ignored while there is no scene. If left out, it is the mean of the others.
+        """
+        if not isinstance(weights, Mapping) or weights.keys() - {SCENE} != SUBSPACES.keys():
+            raise BadInput(f"Give a weight for each of {', '.join(self._names)}; got {weights!r}.")
+        given = numbers([weights[name] for name in WEIGHED if name in weights], "Weights")
         if given.ndim != 1 or not (np.isfinite(given).all() and given.min() >= 0 and given.any()):
             raise BadInput(f"Weights must be numbers from 0, and not all 0; got {weights!r}.")
         given = given / given.max()
-        self._subspace_weights = given / given.sum()
-        self._bayes = self._bayes.reweighted(self._subspace_weights)
+        given = given if SCENE in weights else np.r_[given, given.mean()]
+        if not given[: len(self._names)].any():
+            given = EQUAL_WEIGHTS
+        self._subspace_weights, own = given / given.sum(), given[: len(self._names)]
+        self._bayes = self._bayes.reweighted(own / own.sum())
 
     @property
     def likings(self) -> list[Liking]:
@@ -166,7 +186,7 @@ class Taste:
         by_mark, bases = (given - unmarked).round(12).tolist(), (unmarked - parts.sum(axis=1)).tolist()
         return [
             Reasons(
-                parts=dict(zip(NAMES, parts[index].tolist(), strict=True), mark=by_mark[index]),
+                parts=dict(zip(PARTS, parts[index].tolist(), strict=True), mark=by_mark[index]),
                 base=bases[index],
                 words=in_words(parts[index], *home_of(rallies, row), values[index]),
             )
@@ -189,4 +209,5 @@ class Taste:
             raise BadInput("Lengths must be above 0 seconds, and the budget a number of seconds from 0.")
         rows, signs = self._bayes.judged(rallies)
         allowed[rows[signs != 0]] = False
-        return most_telling(self._bayes.belief, terms_of(rallies), lengths, budget_s, np.flatnonzero(allowed))
+        belief = self._bayes.having_met(rallies).belief
+        return most_telling(belief, terms_of(rallies), lengths, budget_s, np.flatnonzero(allowed))
