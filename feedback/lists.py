@@ -15,6 +15,7 @@ from feedback.models import Profile
 from feedback.replay import history_in
 from feedback.sessions import TEST, Place, Session
 from library.access import playable_video_ids
+from ranking.blind import Unfinished, unfinished_ids
 from ranking.live_model import PRIOR, LiveModel, Serving, live_model
 from ranking.snapshot import Stack, snapshot
 from reelrank.records import MODES, Floats
@@ -88,6 +89,8 @@ class Listing:
 
 def listing(profile: Profile, place: Place) -> Listing:
     """For a match, the caller has checked that the profile's user may see it."""
+    if place.video_id in (hidden := unfinished_ids(profile.user)):
+        raise Unfinished
     library = snapshot(live_model())
     history = history_in(profile, library)
     session = history.session(place)
@@ -98,6 +101,7 @@ def listing(profile: Profile, place: Place) -> Listing:
         visible = np.ones(len(video.kept), bool)
     else:
         rallies, video_ids = library.stack, playable_video_ids(profile.user)
+        video_ids = video_ids - hidden if hidden else video_ids
         visible = rallies.within(video_ids)
     unwatched = among = visible
     seen: list[int] = []

@@ -1,8 +1,10 @@
 """The pages on which a viewer marks rallies, and the list of their sessions."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.http import QueryDict
+from django.template.loader import render_to_string
 
 from accounts import push
 from accounts.live import LivePage
@@ -17,6 +19,9 @@ from library import observations
 from library.access import is_analysed, video_to_see
 from library.player import analysis_of, left_out_state, mode_state, player_state
 from library.views.shelf import shelf_state
+from ranking.blind import Unfinished
+from ranking.desk.progress import blind_state
+from ranking.desk.sittings import waiting_ids
 
 _LATEST_SHOWN = 4
 _LIST = {
@@ -50,12 +55,25 @@ class MatchPage(LivePage):
         state = player_state(user, video) | {"entries_url": on_match(video.id).entries_url}
         if not (analysis := analysis_of(video)):
             return state
-        state |= {"window_s": observations.WINDOW_S}
-        return state | mode_state(analysis) | left_out_state(analysis) | match_state(user, video.id)
+        try:
+            state |= match_state(user, video.id) | {"window_s": observations.WINDOW_S}
+        except Unfinished:
+            return blind_state(user, video)
+        return state | mode_state(analysis) | left_out_state(analysis)
 
     @classmethod
     def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
-        return match_state(user, route["video_id"]) if is_analysed(user, route["video_id"]) else {}
+        try:
+            return match_state(user, route["video_id"]) if is_analysed(user, route["video_id"]) else {}
+        except Unfinished:
+            return blind_state(user, video_to_see(user, route["video_id"]))
+
+    @classmethod
+    def draw(cls, user: User, state: dict[str, Any], names: Iterable[str] = ()) -> dict[str, str]:
+        """For a rater at work no other region is drawn, so none can give a score away."""
+        if "blind" in state:
+            return {"blind": render_to_string("feedback/parts/blind.html", {**state, "user": user})}
+        return super().draw(user, state, names) | {"blind": ""}
 
 
 class _AcrossTheLibrary(LivePage):
@@ -68,6 +86,7 @@ class HomePage(_AcrossTheLibrary):
     template = "feedback/home.html"
     regions = {
         "intro": "feedback/parts/home_intro.html",
+        "waiting": "feedback/parts/waiting.html",
         "offer": "library/parts/sample_offer.html",
         "activity": "library/parts/activity.html",
         "latest": "feedback/parts/latest.html",
@@ -75,7 +94,7 @@ class HomePage(_AcrossTheLibrary):
         **_LIST,
         **_SIGHT,
     }
-    personal = ("no_rallies", *_LIST, *_SIGHT)
+    personal = ("waiting", "no_rallies", *_LIST, *_SIGHT)
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
@@ -86,6 +105,7 @@ class HomePage(_AcrossTheLibrary):
         ranked = listing(active_profile(user), LIBRARY)
         return list_state(ranked) | {
             "unwatched": bool(ranked.passing or ranked.next_best),
+            "waiting": waiting_ids(user),
             "newcomer": not ranked.history.marks,
         }
 

@@ -1,4 +1,4 @@
-"""A profile's sessions and their rounds, less whatever lies on videos that its user may not see."""
+"""A profile's sessions and their rounds, less what lies on videos that its user may not see or is scoring."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +11,7 @@ from feedback.models import Profile
 from feedback.replay import history_of
 from feedback.sessions import LIBRARY, TEST, Mark, Session, rally_url
 from library.access import visible_videos
+from ranking.blind import unfinished
 from ranking.live_model import live_model
 from ranking.snapshot import Rally, Snapshot, snapshot
 
@@ -22,7 +23,8 @@ def sessions_state(profile: Profile, page_number: str | None, opened: str | None
     """`opened` is the key of the one round whose rallies are shown."""
     library = snapshot(live_model())
     history = history_of(profile, library.model)
-    titles = dict(visible_videos(profile.user).values_list("id", "title"))
+    videos = visible_videos(profile.user).exclude(pk__in=unfinished(profile.user))
+    titles = dict(videos.values_list("id", "title"))
     shown = [
         each
         for each in history.sessions

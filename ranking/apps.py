@@ -8,3 +8,4 @@ class RankingConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("ranking.training")  # connects its receiver
+        import_module("ranking.desk.sittings")

@@ -3,12 +3,20 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
 from accounts.models import Role, User
 from library.models import Video
 from library.prepared import prepared
 from ranking.models import Sitting
+
+
+class Unfinished(ValidationError):
+    """A ranking was asked for that its user may not see yet."""
+
+    def __init__(self) -> None:
+        super().__init__("This video's ranking is hidden until you finish scoring it.")
 
 
 def unfinished(user: User) -> QuerySet[Video]:

@@ -16,6 +16,7 @@ from feedback.profiles.keeping import visible_profiles
 from feedback.profiles.portrait import Portrait, portraits_of
 from feedback.replay import history_of
 from library.access import visible_videos
+from ranking.blind import unfinished_ids
 from ranking.live_model import live_model
 
 _ROUNDS_SHOWN = 5
@@ -75,7 +76,9 @@ def _profile_state(user: User, profile: Profile) -> dict[str, Any]:
     model = live_model()
     history = history_of(profile, model)
     portrait = Portrait(profile, history)
-    latest = list(enumerate(history.rounds, 1))[: -_ROUNDS_SHOWN - 1 : -1]
+    hidden = unfinished_ids(user)
+    rounds = [(at, each) for at, each in enumerate(history.rounds, 1) if each.place.video_id not in hidden]
+    latest = rounds[: -_ROUNDS_SHOWN - 1 : -1]
     videos = visible_videos(user).in_bulk({each.place.video_id for _, each in latest} - {None})
     return {
         "model": model,

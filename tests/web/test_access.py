@@ -51,7 +51,16 @@ def test_a_private_video_does_not_exist_for_anyone_else(owner, rater):
 def test_seeing_a_video_is_not_managing_or_scoring_it(owner, other):
     video = owner.stock(audience="members")
     for name, path in routes(video):
-        if name in MANAGING | {"scoring", "add_label", "train", "training"}:
+        if name in MANAGING | {
+            "scoring",
+            "add_label",
+            "undo_label",
+            "finish_video",
+            "finish_all",
+            "agreement",
+            "train",
+            "training",
+        }:
             assert answers(other, path) == {403}, name
     assert Video.objects.exists()
 

@@ -41,6 +41,7 @@ def test_marks_and_scores_wait_while_their_rally_is_left_out(admin):
     video, unseen = admin.stock(), admin.stock(seed=1)
     admin.enter(video, "labels", 2, score=0.9)
     admin.enter(video, "labels", 20, score=0.3)
+    admin.send(f"/videos/{video.id}/labels/finish/")
     admin.submit(video, liked=[2, 20], disliked=[3, 21])
     before = [admin.standing(each) for each in (video, unseen)]
 
