@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from feedback.studies import models as study_models  # noqa: F401  Django finds them here
 from library.models import Entered, Video
 
 FIRST_PROFILE = "My taste"

@@ -124,6 +124,59 @@ def import_model(file: Path) -> None:
     import_(file)
 
 
+@main.command()
+@click.argument("name")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the tables.")
+def study(name: str, as_json: bool) -> None:
+    """Repeat the figures of the study NAME. Exits with 1 if they differ from those stored."""
+    _open_library()
+    from hlsite.commands.study import study
+
+    if not study(name, as_json=as_json):
+        raise SystemExit(1)
+
+
+@main.group()
+def labels() -> None:
+    """Move labels out of the library and into it, as CSV or XLSX."""
+
+
+@labels.command("export")
+@click.argument("file", type=_PATH)
+@click.option(
+    "--video", "videos", multiple=True, help="Only this one, by id, title or file name. Repeatable."
+)
+@click.option("--features", is_flag=True, help="Add each segment's features. Implies --pseudonyms.")
+@click.option("--rounds", is_flag=True, help="Add a table of feedback rounds. Implies --pseudonyms.")
+@click.option("--pseudonyms", is_flag=True, help="Name no rater.")
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
+def export_labels(file: Path, **options: Any) -> None:
+    """Write the labels to FILE, which ends in .csv, .xlsx or .zip."""
+    _open_library()
+    from hlsite.commands.labels import export_labels
+
+    export_labels(file, **options)
+
+
+@labels.command("import")
+@click.argument("file", type=_PATH)
+@click.option("--yes", is_flag=True, help="Write the labels. Without it, this is a preview.")
+@click.option("--as", "admin", help="The admin who imports. By default the only one.")
+@click.option("--video", help="The video, by id, title or file name, where FILE names none.")
+@click.option("--scale", default="0.1-1.0", help="What the scores run from: 0-1, 1-5, 0-10, 1-10 or 0-100.")
+@click.option(
+    "--clock", type=click.Choice(["hours", "minutes"]), help="Whether 2:03:00 is 2 h 3 min, or 2 min 3 s."
+)
+@click.option("--own-spans", is_flag=True, help="Make the file's spans the videos' segments.")
+@click.option("--known-only", is_flag=True, help="Leave out the rows of videos that the library lacks.")
+def import_labels(file: Path, **options: Any) -> None:
+    """Show what the labels in FILE would change, and with --yes import them."""
+    _open_library()
+    from hlsite.commands.labels import import_labels
+
+    import_labels(file, **options)
+
+
 def _open_library() -> None:
     from hlsite.commands.startup import open_library
 

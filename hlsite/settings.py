@@ -157,6 +157,7 @@ UPLOAD_LIMIT_BYTES = 200 * 10**9
 JOBS = {
     "inspect": ("library.tasks.inspect", "short", 0),
     "train": ("ranking.training.train", "short", 1),
+    "study": ("feedback.studies.running.prepare", "short", 1),
     "sample": ("library.tasks.draw_sample", "long", 0),
     "analyse": ("library.tasks.analyse", "long", 0),
     "convert": ("library.tasks.convert", "long", 1),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import ProtectedError, Q
 
 from accounts import push
 from accounts.models import Role, User
@@ -107,5 +107,11 @@ def analyse_again(video: Video) -> None:
 def remove(video: Video) -> None:
     """Delete the video with its marks and scores, and its files within the data folder."""
     transaction.on_commit(partial(shutil.rmtree, video.folder, ignore_errors=True))
-    video.delete()
+    try:
+        video.delete()
+    except ProtectedError as error:
+        holders = " and ".join(sorted(map(str, error.protected_objects)))
+        raise BadInput(
+            f"This video is part of {holders}. It can be removed once an admin has deleted that."
+        ) from None
     push.notify(push.ACCESS)

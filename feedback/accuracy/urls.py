@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from feedback.accuracy.pages import AccuracyPage
+
+urlpatterns = [path("training/accuracy/", AccuracyPage.as_view(), name="accuracy")]

@@ -16,7 +16,7 @@ from reelrank.records import Floats
 from reelrank.taste.taste import METHODS
 
 # Beyond these the seed draws a sample, so that a report takes seconds in any library.
-MOST_MATCHES, MOST_TRIALS = 200, 40
+MOST_MATCHES, MOST_TRIALS = 600, 100
 
 
 def report_on(

@@ -1,0 +1,63 @@
+"""How good a trained model is, on this library's own labels."""
+
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, QueryDict
+
+from accounts import push
+from accounts.live import LivePage
+from accounts.models import User
+from accounts.roles import require_admin
+from feedback.accuracy.evidence import Evidence
+from feedback.accuracy.real_rounds import viewers_rounds
+from feedback.accuracy.results import results_state
+from ranking.live_model import live_model
+from ranking.models import HeldOut, ModelVersion
+from ranking.modes import MODE_NAMES
+from reelrank.models.held_out import Tested
+
+
+class AccuracyPage(LivePage):
+    template = "feedback/accuracy/accuracy.html"
+    regions = {
+        "head": "feedback/accuracy/head.html",
+        "results": "feedback/accuracy/results.html",
+        "figures": "feedback/profiles/figures.html",
+    }
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL, push.TRAINING]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        require_admin(user)
+        versions = ModelVersion.objects.defer("data", "report").order_by("-number")
+        reported = list(versions.filter(report__isnull=False))
+        model = next(iter(reported), None) or versions.first()
+        if wanted := query.get("model"):
+            model = next((each for each in versions if str(each.number) == wanted), None)
+            if not model:
+                raise Http404
+        evidence = None
+        if model and model in reported:
+            evidence = _evidence(model.id, HeldOut.objects.filter(model=model).count())
+        live = {each.id for each in live_model().trained.values()}
+        return results_state(user, query, evidence, viewers_rounds()) | {
+            "model": model,
+            "is_live": model and model.id in live,
+            "named": wanted,
+            "versions": [(each, ", ".join(MODE_NAMES[mode] for mode in each.modes)) for each in versions],
+        }
+
+
+@lru_cache(maxsize=4)
+def _evidence(model_id: UUID, videos_left: int) -> Evidence:
+    """A video that is removed takes its held-out scores with it."""
+    model = ModelVersion.objects.get(pk=model_id)
+    rows = list(model.held_out.order_by("id"))
+    tested = [Tested.from_bytes(bytes(row.data)) for row in rows]
+    ids, spans_s = [row.video_id for row in rows], [row.spans_s for row in rows]
+    return Evidence(model.report or {}, model.ranker, ids, spans_s, tested)
