@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -117,6 +119,38 @@ class Migration(migrations.Migration):
                     "video",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LabelFile",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4,
+                        help_text="The `batch` of its labels.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("contents", models.JSONField(help_text="Its cells, until it is imported.", null=True)),
+                ("imported", models.DateTimeField(null=True)),
+                ("undone", models.DateTimeField(null=True)),
+                ("labels", models.PositiveIntegerField(default=0, help_text="How many it wrote.")),
+                (
+                    "segmented",
+                    models.PositiveIntegerField(default=0, help_text="How many videos took its spans."),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
