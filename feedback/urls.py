@@ -33,4 +33,5 @@ urlpatterns = [
     path("", include("feedback.profiles.urls")),
     path("", include("feedback.accuracy.urls")),
     path("", include("feedback.studies.urls")),
+    path("", include("feedback.sheets.urls")),
 ]

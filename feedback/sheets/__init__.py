@@ -1,0 +1,1 @@
+"""The export of labels, which can add feedback rounds."""
