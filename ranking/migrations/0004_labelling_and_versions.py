@@ -146,6 +146,12 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=0, help_text="How many videos took its spans."),
                 ),
                 (
+                    "finished",
+                    models.JSONField(
+                        default=dict, help_text="The sittings that it ended, and which had begun."
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
