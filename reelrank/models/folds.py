@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 Indices: TypeAlias = NDArray[np.int_]
 
 FOLDS = 4
+LEAST_TO_TRAIN = 4
+"""The labels that a fold's model needs."""
+
 _MOST_OF_ONE = 0.8  # holding out a video with a larger share of the labels leaves too little to train on
 
 
 def splits_by_video(videos: Indices) -> bool:
     """`videos` numbers the video of each labelled rally."""
-    return bool(np.bincount(videos).max() <= _MOST_OF_ONE * len(videos))
+    return bool(np.bincount(videos).max() <= min(_MOST_OF_ONE * len(videos), len(videos) - LEAST_TO_TRAIN))
 
 
 def folds_of(videos: Indices) -> Indices:

@@ -1,19 +1,19 @@
 """Scoring each labelled rally by models that were trained without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import safetensors.numpy
 
-from reelrank.models.folds import Indices, folds_of
+from reelrank.errors import BadInput
+from reelrank.models.folds import LEAST_TO_TRAIN, Indices, folds_of
 from reelrank.models.measures import Measured, table_of
-from reelrank.models.ranker import Assessment, Ranker
-from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL
+from reelrank.models.metrics import comparable
+from reelrank.models.ranker import Assessment, Ranker, training_obstacle
+from reelrank.models.scale import NEUTRAL
 from reelrank.records import FEATURES, Floats, Progress
-
-_LEAST_IN_A_FOLD = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,8 @@ def tested_on(training: Sequence[Rated], videos: Sequence[Rated]) -> list[Tested
     from reelrank.models.training import fit_single  # scikit-learn is slow to import
 
     pairs = [(table_of(each.video), each.truth) for each in training]
-    ranker = Ranker.fitted(pairs, _LEAST_IN_A_FOLD)
-    single = fit_single(ranker.reference, pairs, _LEAST_IN_A_FOLD)
+    ranker = Ranker.fitted(pairs, LEAST_TO_TRAIN)
+    single = fit_single(ranker.reference, pairs, LEAST_TO_TRAIN)
     tested = []
     for each in videos:
         own = ranker.assess(each.video)
@@ -74,49 +74,52 @@ def tested_on(training: Sequence[Rated], videos: Sequence[Rated]) -> list[Tested
 
 def cross_validated(videos: Sequence[Rated], progress: Progress = lambda *_: None) -> list[Tested]:
     """Each video's rallies, scored by the models of the fold that held them out."""
+    labels = _labels(videos)
+    if len(labels) < 2:
+        raise BadInput(training_obstacle(labels))
     folds = _folds_of_every_rally(videos)
-    count = max(int(own.max()) for own in folds) + 1
+    count = int(np.concatenate(folds).max()) + 1
+    groups = comparable([each.truth for each in videos])
+    across_folds = any(np.ptp(np.concatenate([folds[at] for at in group])) for group in groups)
     parts: list[list[Tested]] = [[] for _ in videos]
     for fold in range(count):
         progress(f"Testing on held-out labels, part {fold + 1} of {count}", fold / count)
         training = [
-            Rated(each.video, np.where(own == fold, np.nan, each.truth), each.raters)
+            replace(each, truth=np.where(own == fold, np.nan, each.truth))
             for each, own in zip(videos, folds, strict=True)
             if (own != fold).any()
         ]
-        held = [at for at, own in enumerate(folds) if (own == fold).any()]
-        # Holding out the good rallies lowers a fold's whole model, which would count against it.
-        shift = _mean(videos) - _mean(training)
+        if across_folds:
+            # Holding out good rallies lowers that fold's whole model, which would rank them under the other
+            # folds' rallies. All models get one level instead, and a level that all share tells no order.
+            shift = labels.mean() - _labels(training).mean()
+            training = [replace(each, truth=each.truth + shift) for each in training]
+        held = [at for at, own in enumerate(folds) if (own == fold).any() or not len(own)]
         for at, tested in zip(held, tested_on(training, [videos[at] for at in held]), strict=True):
-            parts[at].append(_rows(tested, folds[at] == fold, shift))
-    return [_joined(own) for own in parts]
+            parts[at].append(tested)
+    return [_joined(*each) for each in zip(parts, folds, strict=True)]
+
+
+def _labels(videos: Sequence[Rated]) -> Floats:
+    truth = np.concatenate([np.empty(0), *(each.truth for each in videos)])
+    return truth[np.isfinite(truth)]
 
 
 def _folds_of_every_rally(videos: Sequence[Rated]) -> list[Indices]:
-    """A rally with no label goes with the next one that has one."""
+    """A rally with no label goes with the next one that has one, and a video with none to the first fold."""
     scored = [np.flatnonzero(np.isfinite(each.truth)) for each in videos]
     counts = [len(rows) for rows in scored]
     folds = np.split(folds_of(np.repeat(np.arange(len(videos)), counts)), np.cumsum(counts)[:-1])
     return [
-        own[np.minimum(rows.searchsorted(np.arange(len(each.truth))), len(rows) - 1)]
+        own[rows[:-1].searchsorted(np.arange(len(each.truth)))]
+        if len(own)
+        else np.zeros(len(each.truth), int)
         for each, rows, own in zip(videos, scored, folds, strict=True)
     ]
 
 
-def _mean(videos: Sequence[Rated]) -> float:
-    return float(np.nanmean(np.concatenate([each.truth for each in videos])))
-
-
-def _rows(tested: Tested, rows: np.ndarray, shift: float) -> Tested:
-    def moved(scores: Floats) -> Floats:
-        return np.clip(scores + shift, LOWEST, HIGHEST)[rows]
-
-    parts = tested.prior[rows], moved(tested.single), tested.standard[rows], moved(tested.subspaces)
-    return Tested(tested.truth, tested.raters, *parts)
-
-
-def _joined(stretches: list[Tested]) -> Tested:
-    """A video's folds are stretches that follow each other."""
-    names = ("prior", "single", "standard", "subspaces")
-    parts = (np.concatenate([getattr(each, name) for each in stretches]) for name in names)
-    return Tested(stretches[0].truth, stretches[0].raters, *parts)
+def _joined(parts: list[Tested], folds: Indices) -> Tested:
+    """Each rally as its own fold scored it. `parts` holds the whole video by each of its folds, in order."""
+    own = np.unique(folds, return_inverse=True)[1], np.arange(len(folds))
+    names = "single", "standard", "subspaces"
+    return replace(parts[0], **{name: np.stack([getattr(p, name) for p in parts])[own] for name in names})

@@ -11,6 +11,8 @@ from reelrank.records import Floats
 @dataclass(frozen=True, eq=False)
 class Svr:
     support: Floats
+    """The rallies that the kernel is centred on, in standard units."""
+
     coefficients: Floats
     gamma: Floats
     """The RBF kernel's width per feature; 0 for a feature that never varied in training."""
