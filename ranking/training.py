@@ -116,7 +116,7 @@ def _trained(lesson: Lesson, progress: Progress) -> tuple[Ranker, list[Tested], 
     progress("Replaying feedback", 0.9)
     counts = [each.scored for each in lesson.ratings]
     by_video = splits_by_video(np.repeat(np.arange(len(counts)), counts))
-    return ranker, tested, report_on(tested) | {"by_video": by_video}
+    return ranker, tested, report_on(tested, ranker) | {"by_video": by_video}
 
 
 def _stored(lesson: Lesson, ranker: Ranker, tested: list[Tested], report: dict[str, Any]) -> ModelVersion:

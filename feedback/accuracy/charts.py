@@ -13,7 +13,7 @@ from reelrank.experiments.protocol import ROUNDS
 from reelrank.records import Floats
 
 COLOURS = {"single": "series-2", "combined": "series-1", "subspace": "series-4", "bayes": "series-3"}
-_NAMES = MODEL_NAMES | METHOD_NAMES
+NAMES = MODEL_NAMES | METHOD_NAMES
 _RA = {**SHARES, "range": [0, 1.05]}
 _JOINED = 60  # more rallies than this make a scribble, so they are drawn as dots
 _DRAWN = 1000
@@ -32,7 +32,7 @@ def curves(truth: Floats, scores: Mapping[str, Floats], names: Sequence[str]) ->
     text = [names[row] for row in order]
     traces = [
         *(
-            trace(own, name=_NAMES[key], meta=COLOURS[key], hovertemplate="%{y:.2f}", **look)
+            trace(own, name=NAMES[key], meta=COLOURS[key], hovertemplate="%{y:.2f}", **look)
             for key, own in scores.items()
         ),
         trace(truth, name="Raters", meta="text", mode="lines", text=text, hovertemplate="%{y:.2f}, %{text}"),
@@ -60,5 +60,5 @@ def _ra_lines(by_method: Mapping[str, Sequence[Means]], first: int) -> list[go.S
     lines = []
     for method, rounds in by_method.items():
         x, ras = range(first, first + len(rounds)), [each["ra"] for each in rounds]
-        lines.append(share_line(x, ras, name=_NAMES[method], meta=COLOURS[method]))
+        lines.append(share_line(x, ras, name=NAMES[method], meta=COLOURS[method]))
     return lines

@@ -10,6 +10,7 @@ from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import require_admin
+from feedback.accuracy.editors import against_editors
 from feedback.accuracy.evidence import Evidence
 from feedback.accuracy.real_rounds import viewers_rounds
 from feedback.accuracy.results import results_state
@@ -49,6 +50,7 @@ class AccuracyPage(LivePage):
             "model": model,
             "is_live": model and model.id in live,
             "named": wanted,
+            "cuts": against_editors(),
             "versions": [(each, ", ".join(MODE_NAMES[mode] for mode in each.modes)) for each in versions],
         }
 

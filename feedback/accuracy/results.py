@@ -25,11 +25,12 @@ def results_state(
         **curves,
         "report": report,
         "legend": _legend(report["replayed"]),
+        "models_legend": _legend(report["models"]),
         "before": tables.of_models(report),
         "replays": {where: tables.of_replays(report, where) for where in ("unmarked", "marked")},
         "figures": figures | evidence.replay_figures | curves["figures"],
     }
 
 
-def _legend(methods: Mapping[str, Any]) -> list[tuple[str, str]]:
-    return [(name, charts.COLOURS[key]) for key, name in tables.METHOD_NAMES.items() if key in methods]
+def _legend(drawn: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(charts.NAMES[key], colour) for key, colour in charts.COLOURS.items() if key in drawn]

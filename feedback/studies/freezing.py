@@ -31,7 +31,7 @@ def create(
 ) -> Study:
     """Nothing is stored unless all of it can be."""
     study, ratings = Study(creator=admin, **columns), _ratings(videos)
-    if strays := [each for each in training if each not in videos]:
+    if model == TRAIN and (strays := [each for each in training if each not in videos]):
         raise BadInput(f"“{strays[0]}” is ticked for training, but not as one of the study's videos.")
     trains = (set(training) or {_drawn(study, ratings)}) if model == TRAIN else set()
     if not (tests := [each for each in videos if each not in trains]):

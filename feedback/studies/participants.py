@@ -16,7 +16,7 @@ from accounts.models import User
 from accounts.roles import SignedInRequest
 from feedback.studies.forms import MarkForm, RoundForm
 from feedback.studies.models import Participant, Study, StudyEntry
-from feedback.studies.rounds import ended_rounds, is_over
+from feedback.studies.rounds import CONVERGED, ended_rounds, is_over
 from feedback.studies.taking_part import Sitting, parts_in_order
 from library.access import visible_videos
 from library.playback import playable
@@ -72,7 +72,8 @@ class SittingPage(LivePage):
         if sitting.halt:
             videos = _progress(sitting.study.participants.get(user=user))["videos"]
             left = [each["video"] for each in videos if not each["over"] and each["video"] != sitting.video]
-            return state | {"next": left[0] if left and sitting.study.is_open else None}
+            settled = sitting.rounds and sitting.rounds[-1]["ending"] == CONVERGED
+            return state | {"next": left[0] if left and sitting.study.is_open else None, "settled": settled}
         analysis, arrays, listed = sitting.video.analysis, sitting.part.arrays, sitting.standing.listed
         spans = zip(arrays["spans_s"].tolist(), arrays["playback_s"].tolist(), strict=True)
         segments = [{"span": span, "playback": playback, "replays": []} for span, playback in spans]

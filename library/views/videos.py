@@ -14,6 +14,8 @@ from library import intake, own_spans
 from library.access import video_to_manage
 from library.forms import EnteredForm, ModeForm, VideoForm
 from library.models import Job
+from reelrank.errors import BadInput
+from reelrank.errors import BadInput
 
 
 @require_POST
@@ -85,5 +87,11 @@ def dismiss_failure(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 
 @require_POST
 def remove(request: SignedInRequest, video_id: UUID) -> HttpResponse:
-    intake.remove(video_to_manage(request.user, video_id))
+    try:
+        try:
+        intake.remove(video_to_manage(request.user, video_id))
+    except BadInput as error:
+        return refusal(str(error))
+    except BadInput as error:
+        return refusal(str(error))
     return accepted()
