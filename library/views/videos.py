@@ -15,7 +15,6 @@ from library.access import video_to_manage
 from library.forms import EnteredForm, ModeForm, VideoForm
 from library.models import Job
 from reelrank.errors import BadInput
-from reelrank.errors import BadInput
 
 
 @require_POST
@@ -88,10 +87,7 @@ def dismiss_failure(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 @require_POST
 def remove(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     try:
-        try:
         intake.remove(video_to_manage(request.user, video_id))
-    except BadInput as error:
-        return refusal(str(error))
     except BadInput as error:
         return refusal(str(error))
     return accepted()
