@@ -84,8 +84,7 @@ class Reader:
         self._marks = (
             values.decimal_marks(times) or values.decimal_marks(scores) or set("." * contents.commas)
         )
-        clocks = (each for each in times if isinstance(each, str) and each.count(":") == 2)
-        self._all_on_the_minute = all(map(values.on_the_minute, clocks))
+        self._all_on_the_minute = all(map(values.on_the_minute, filter(values.has_hours, times)))
 
         self.problems, self.notes = Remarks(self._several_sheets), Remarks(self._several_sheets)
         self.rows: list[Row] = []
@@ -136,27 +135,35 @@ class Reader:
         return video
 
     def _span(self, record: Record, video: Video) -> tuple[float, float]:
-        cells = record.cells
-        last = "end" if "end" in cells else "length"
-        start_s, end_s = (values.seconds(cells[column], column, self._marks) for column in ("start", last))
-        end_s += start_s * (last == "length")
-        if values.on_the_minute(cells["start"]) and values.on_the_minute(cells[last]):
-            if self._choices.clock == "minutes":
-                start_s, end_s = start_s / 60, end_s / 60
-            elif not self._choices.clock and (self._all_on_the_minute or overrun(video, start_s, end_s)):
+        last = "end" if "end" in record.cells else "length"
+        cells = record.cells["start"], record.cells[last]
+        times_s = [values.seconds(record.cells[column], column, self._marks) for column in ("start", last)]
+
+        def span_of(start_s: float, last_s: float) -> tuple[float, float]:
+            return start_s, last_s + start_s * (last == "length")
+
+        start_s, end_s = span_of(*times_s)
+        if any(whole := list(map(values.on_the_minute, cells))) and self._choices.clock != "hours":
+            other = span_of(
+                *(each / 60 if moved else each for each, moved in zip(times_s, whole, strict=True))
+            )
+            fits, other_fits = (a < b and not overrun(video, a, b) for a, b in ((start_s, end_s), other))
+            # Beside 1:02:10, which no spreadsheet made of two parts, 1:02:00 means what it says.
+            sure = fits and not all(whole) and all(map(values.has_hours, cells))
+            if self._choices.clock == "minutes" and not sure:
+                start_s, end_s = other
+            elif other_fits and (self._all_on_the_minute or not fits):
                 raise BadInput(
                     "A time such as 2:03:00 may be hours, or what a spreadsheet made of 2 min 3 s. "
                     "Choose how to read it."
                 )
-        if start_s < 0 or end_s > _LATEST_S:
+        if start_s < 0 or max(start_s, end_s) > _LATEST_S:
             raise BadInput("The span lies outside the video.")
-        if (end_s := round(end_s, 3)) <= (start_s := round(start_s, 3)):
-            raise BadInput(
-                f"It ends at {quoted(cells[last])}, not after its start, {quoted(cells['start'])}."
-            )
+        if not end_s > start_s:
+            raise BadInput(f"The span from {quoted(cells[0])} does not end after it starts.")
         if round(end_s - start_s, 3) < _SHORTEST_S:
             raise BadInput(f"The span lasts under {_SHORTEST_S} s. A plain number counts as seconds.")
-        return start_s, end_s
+        return round(start_s, 3), round(end_s, 3)
 
 
 def overrun(video: Video, start_s: float, end_s: float) -> str:

@@ -94,9 +94,13 @@ def number(cell: Cell, marks: set[str]) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def has_hours(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.count(":") == 2
+
+
 def on_the_minute(cell: Cell) -> bool:
     """As 2:03:00 is, which a spreadsheet makes of a typed 2:03."""
-    return bool(re.fullmatch(r"\d+:\d\d:00([.,]0+)?", _tidy(cell)))
+    return has_hours(cell) and bool(re.fullmatch(r"\d+:\d\d:00([.,]0+)?", _tidy(cell)))
 
 
 def seconds(cell: Cell, column: str, marks: set[str]) -> float:

@@ -56,8 +56,9 @@ def workbook(**sheets):
         sheet = book.create_sheet(name)
         for line, row in enumerate(rows, 1):
             for column, cell in enumerate(row, 1):
-                value, number_format = cell if isinstance(cell, tuple) else (cell, "General")
-                sheet.cell(line, column, value).number_format = number_format
+                value, number_format = cell if isinstance(cell, tuple) else (cell, None)
+                written = sheet.cell(line, column, value)
+                written.number_format = number_format or written.number_format
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

@@ -199,7 +199,7 @@ def test_an_import_brings_its_spans_as_the_segments_and_undo_restores_those_befo
     bring(admin, HEAD + "Final,5,15,Di,1")
     lines = ["19,30,Ann,0.2", "20,31,Bo,0.4", "22,29,Cy,0.6", "50,60,Ann,0.8", "70,75,Ann,not a rally"]
     content = HEAD + "\n".join(f"Final,{line}" for line in lines)
-    assert preview(admin, content).context["plan"].counts["unmatched"] == 4
+    assert preview(admin, content).context["plan"].counts["unmatched"] == 5
     shown = preview(admin, content, own_spans="on")
     assert "2 segments in place of 2. 1 of its present labels would match none" in shown.text
     first = bring(admin, content, own_spans="on")

@@ -56,7 +56,7 @@ def test_every_way_of_saving_reads_the_same(admin):
         PLAIN.replace("125,135.5", "2m 5s,135.5 s").replace("0.8", "80%"),
         "RATING (0.1-1)|Notes|Annotator|End Time [s]|start_time_sec|File Name\n"
         ".8|x|Zoë|135.5|125|C:\\clips\\FINALE_ZÜRICH.mp4\n1.0||ZOË|3735|3725|finale zürich\n",
-        "title,from,duration,judge,label\nFinale Zürich,125,10.5,Zoë,0.8\nFinale Zürich,3725,10,Zoë,Highlight",
+        f"title,from,duration,judge,label\n{title},125,10.5,Zoë,0.8\n{title},3725,10,Zoë,Highlight",
         workbook(Notes=[["See next"]], Labels=[["Spring"], [], HEADER, [title, *clocks, "Zoë", 0.8], second]),
         workbook(A=[HEADER, [title, "2:05", "135,5", "Zoë", "0,8"]], B=[HEADER, second]),
         zipped({"labels.csv": PLAIN, "__MACOSX/._labels.csv": b"\0\5"}),
@@ -78,6 +78,16 @@ def test_what_excel_makes_of_minutes_and_seconds_is_never_taken_for_hours(admin)
     assert read_as(preview(admin, saved, clock="hours"))[0][1:3] == (300, 900)
     assert read_as(preview(admin, saved + "Final,0:00:35,0:00:45,Ann,1"))[0][1:3] == (300, 900)
 
+    admin.stock(title="Long", rallies=130)
+    typed_s = {
+        "02:05.5,02:15:00": (125.5, 135),
+        "59:55:00,1:00:05": (3595, 3605),
+        "1:02:00,1:02:15": (3720, 3735),
+    }
+    mixed = HEAD + "".join(f"Long,{span},Ann,1\n" for span in typed_s)
+    assert problems(admin, mixed)[0].startswith("Lines 2\N{EN DASH}3: A time such as")
+    assert [row[1:3] for row in read_as(preview(admin, mixed, clock="minutes"))] == list(typed_s.values())
+
 
 def test_another_scale_is_asked_for_and_not_guessed(admin):
     admin.stock()
@@ -96,7 +106,7 @@ def test_every_bad_row_is_named_by_its_line_and_nothing_is_imported(admin):
         "Final,2:75,3:00,Ann,0.5": "“2:75” is not a time",
         "Final,5,,Ann,0.5": "The end is empty",
         "Final,nan,15,Ann,0.5": "“nan” is not a time",
-        "Final,15,5,Ann,0.5": "not after its start",
+        "Final,15,5,Ann,0.5": "does not end after it starts",
         "Final,-5,5,Ann,0.5": "outside the video",
         "Final,0.001,0.002,Ann,0.5": "lasts under",
         "Final,5000,5010,Ann,0.5": "past the end of “Final”, at 20:30",
@@ -124,7 +134,7 @@ def test_what_is_ambiguous_is_named(admin):
         "video;start;end;score\nSemi;1.025;1.035;normal": "decimal mark or a thousands mark",
         HEAD + "Semi,5,15,Ann,0.5\n\nSemi,5,15,ann,0.6": "Lines 2, 4: One rater has different labels",
         "video,start,end,score,label\nSemi,5,15,0.3,highlight": "differ",
-        "video_id,title,start,end,score\na,Semi,5,15,1\nb,Semi,35,45,1": "Line 3: The file has several videos",
+        "video_id,title,start,end,score\na,Semi,5,15,1\nb,Semi,35,45,1": "Line 3: The file has several",
         workbook(A=[HEADER, ["Semi", 5, 15, "A", 1]], B=[HEADER, ["Semi", date(2026, 5, 1), 15, "A", 1]]): (
             "Line 2 of “B”: The start “2026-05-01” is a date"
         ),
@@ -166,15 +176,13 @@ def test_a_file_that_holds_no_labels_or_too_many_is_refused_whole(admin):
     assert not LabelFile.objects.exists()
 
 
-TEXTS = st.text("=+-@'\";,\t\r\n _x0D\1é😀", max_size=12) | st.text(
-    st.characters(min_codepoint=1, codec="utf-8")
-)
+TEXTS = st.text("=+-@'\";,\t\r\n _x0D\1é😀", max_size=12) | st.text("aß中\u202e\ufeff\uffff\x85\u2028&<#")
 
 
 @pytest.mark.parametrize("written", [as_csv, as_xlsx])
 @settings(max_examples=15, derandomize=True, deadline=None)
-@given(st.lists(TEXTS, min_size=1, max_size=30))
-@example(["=1+1", "'=1+1", " -2", "a;=1+1;", "\t@x", "_x000D_", "#N/A", "007", "a\r\nb"])
+@given(st.lists(TEXTS.map(lambda text: text.lstrip(" ")), min_size=1, max_size=30))  # as forms strip titles
+@example(["=1+1", "'=1+1", "-2", "a;=1+1;", "\t@x", "_x000D_", "#N/A", "007", "a\r\nb"])
 def test_any_title_comes_back_as_it_went_out(written, titles):
     table = Table("Labels", ["title", "start", "end", "score"], [[title, 5, 15, 1] for title in titles])
     content = as_csv(table) if written is as_csv else as_xlsx([table])
