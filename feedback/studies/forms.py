@@ -41,8 +41,6 @@ class StudyForm(forms.Form):
     )
     participants = _several(required=False, help_text="With none, it only replays the raters' scores.")
 
-    field_order = ["name", "preset", *PAPER]
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, initial=PAPER, **kwargs)
         fields: dict[str, Any] = self.fields
@@ -50,7 +48,6 @@ class StudyForm(forms.Form):
             if name in ("m", "conf", "thres"):
                 own.label = f"{own.label} ({'M' if name == 'm' else name})"
                 fields[name] = own
-        self.order_fields(self.field_order)
         versions = ModelVersion.objects.defer("data", "report").order_by("-number")
         models = {TRAIN: "Train one for this study", PRIOR: "The prior"}
         fields["model"].choices = models | {str(each.id): str(each) for each in versions}
@@ -63,6 +60,7 @@ class StudyForm(forms.Form):
                 f"{video.title} ({scored.get(video.id, 0)} of {video.analysis.count} scored)"
             )
         fields["participants"].queryset = User.objects.filter(is_active=True).order_by("username")
+        self.order_fields(["name", "preset", *PAPER])
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
