@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reelrank.errors import BadInput
+from reelrank.errors import BadInput, ReelrankError
 
 SETTING = "REELRANK_WEIGHTS"
 _FILES = ("config.json", "model.safetensors")
 
 logger = logging.getLogger(__name__)
+
+
+class NoWeights(ReelrankError):
+    """The weights cannot be had now. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,18 @@ class Weights:
         if setting.lower() == "none":
             return None
         return self._within(Path(setting).expanduser()) if setting else self._from_hub(downloaded)
+
+    def required(self, downloaded: Callable[[float], None] = lambda _: None) -> Path:
+        """As `folder`, for work that cannot go on without them."""
+        try:
+            folder = self.folder(downloaded)
+        except BadInput as error:
+            raise NoWeights(str(error)) from error
+        if folder:
+            return folder
+        if os.environ.get(SETTING):
+            raise NoWeights(f"{SETTING} is set to none, so {self.repository} is not used.")
+        raise NoWeights(f"{self.repository} could not be downloaded, and {SETTING} names no folder with it.")
 
     def _within(self, parent: Path) -> Path:
         folder = parent / Path(self.repository).name

@@ -1,0 +1,1 @@
+"""The attention ranking network. `settings`, `labelled` and `model` need NumPy alone; the rest, torch."""
