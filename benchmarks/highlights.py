@@ -35,10 +35,18 @@ class Domain:
     training: NDArray[np.bool_]
     """In the authors' official split. The others are its test clips."""
 
+    umt: NDArray[np.str_]
+    """In UMT's split: "train", "val" for its test clips, or empty."""
+
+    rate_hz: Floats
+    """Frames a second."""
+
+    def by_video(self, values: Floats) -> list[Floats]:
+        return np.split(values, np.flatnonzero(np.diff(self.video_of)) + 1)
+
     def centred(self, values: Floats) -> Floats:
         """Less the mean of each clip's own video."""
-        videos = np.split(values, np.flatnonzero(np.diff(self.video_of)) + 1)
-        return np.concatenate([each - each.mean(axis=0) for each in videos])
+        return np.concatenate([each - each.mean(axis=0) for each in self.by_video(values)])
 
 
 def domains_in(folder: Path) -> Iterator[Domain]:
@@ -56,4 +64,6 @@ def domains_in(folder: Path) -> Iterator[Domain]:
                 kept=data["match"],
                 votes=data["mturk"].astype(float),
                 training=(data["split_official"] == "train")[video_of],
+                umt=data["split_umt"][video_of],
+                rate_hz=data["fps"][video_of].astype(float),
             )
