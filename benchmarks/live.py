@@ -18,6 +18,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from benchmarks.key_to_picture import key_to_picture_ms, stock_match
 from benchmarks.report import Row, finish, options
 from hlsite.commands.startup import open_library
 from tests.browser import steps
@@ -186,11 +187,22 @@ def _other_rows(viewer: Viewer, library: str, path: str) -> list[Row]:
     return [viewer.row(f"{library}: {name}", times_ms) for name, times_ms in times.items()]
 
 
+def _desk_rows(viewer: Viewer, footage: Path | None) -> list[Row]:
+    viewer.open(f"{stock_match(footage, viewer.rng)}score/")
+    shown_ms, moving_ms = key_to_picture_ms(viewer.page)
+    viewer.page.goto(viewer.server.url + "/library/")
+    moving = viewer.row("desk: key to the next rally in motion", moving_ms)
+    return [viewer.row("desk: key to the next rally's picture", shown_ms), Row(moving.measure, moving.figure)]
+
+
 def main() -> None:
-    rows = []
-    with _viewer(options(__doc__).parse_args().seed) as viewer:
+    parser = options(__doc__)
+    parser.add_argument("--footage", type=Path, help="an H.264 MP4 for the desk, in place of a drawn one")
+    args, rows = parser.parse_args(), []
+    with _viewer(args.seed) as viewer:
         for library, path, marking in _libraries(viewer):
             rows += [marking, *_other_rows(viewer, library, path)]
+        rows += _desk_rows(viewer, args.footage)
         time.sleep(1)
         memory_mb = psutil.Process(viewer.server.process.pid).memory_info().rss / 1e6
     finish([*rows, Row("web process afterwards", f"{memory_mb:.0f} MB", "200 MB", memory_mb < 200)])

@@ -6,7 +6,7 @@ export class Unconfirmed {
   #entries = new Map();
 
   /** `stored` reads a row's value as last pushed; `paint` shows the current values; `event` tells of a push. */
-  constructor(stored, paint, event = "redrawn") {
+  constructor(stored, paint, event) {
     this.stored = stored;
     this.paint = paint;
     document.addEventListener(event, () => this.#settle());

@@ -86,10 +86,12 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
 
     # 7. The admin scores against the prior and trains, and every open list changes.
     page.get_by_role("link", name="Score rallies").click()
-    for number, row in enumerate(kept, 1):
-        expect(page.locator("#asking")).to_have_text(f"How exciting is rally {number}?")
+    for number in range(len(kept)):
+        expect(page.locator("#count")).to_have_text(f"{number} of {len(kept)} scored")
+        row = int(page.locator("#desk[data-row]").get_attribute("data-row"))
         page.keyboard.press(str(1 + before.index(row) * 8 // 19) if row in before else "0")
-    expect(page.locator("#model")).to_contain_text(f"{len(kept)} rallies are scored")
+    page.get_by_role("link", name="Go on to training").click()
+    expect(page.locator("#model")).to_contain_text(f"{len(kept)} scored")
     page.get_by_role("button", name="Train").click()
     for tab in (second_tab, bens_tab):
         expect(tab.locator("#model-name")).to_contain_text("Trained model", timeout=ANALYSIS_MS)
