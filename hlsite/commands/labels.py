@@ -11,8 +11,9 @@ from feedback.sheets import export
 from ranking.sheets import imports, reading
 from ranking.sheets.names import Videos
 from ranking.sheets.plan import OUTCOMES, Plan
+from ranking.sheets.quoting import quoted
 from ranking.sheets.rows import Choices
-from ranking.sheets.values import SCALES, quoted
+from ranking.sheets.values import SCALES
 from reelrank.errors import BadInput
 
 

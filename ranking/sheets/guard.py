@@ -4,7 +4,7 @@ import re
 
 # A spreadsheet that splits at semicolons or tabs begins a cell after each of them, quoted or not.
 _CELL_START = r"(?<![^;\t\r\n])"
-_FORMULA = r"""(?=['"\s]*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_FORMULA = r"""(?=['"\s]*+[=+\-@\uff1d\uff0b\uff0d\uff20])"""
 _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
 
 

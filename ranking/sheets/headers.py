@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ranking.sheets.quoting import quoted
 from reelrank.errors import BadInput
 
 _NAMES = {
@@ -35,7 +36,8 @@ def columns_of(cells: Iterable[str]) -> dict[str, int]:
     found: dict[str, tuple[int, str]] = {}
     for at, cell, column in named:
         if column in found:
-            raise BadInput(f"“{found[column][1]}” and “{cell}” both name the {column} column. Remove one.")
+            both = f"{quoted(found[column][1])} and {quoted(cell)}"
+            raise BadInput(f"{both} both name the {column} column. Remove or rename one.")
         found[column] = at, cell
     return {column: at for column, (at, _) in found.items()}
 

@@ -24,7 +24,8 @@ def hold(user: User, name: str, contents: Contents) -> LabelFile:
 
 
 def held(file: LabelFile) -> Contents:
-    records, notes, commas = file.contents or ()
+    assert file.contents is not None
+    records, notes, commas = file.contents
     return Contents([Record(*each) for each in records], notes, commas)
 
 
@@ -97,9 +98,9 @@ def _restore_segments(video: Video, file: LabelFile, user: User) -> None:
     void = {_spans_id(each, video.id) for each in undone}
     void |= {_undo_id(each) for each in void}
     rows = Segmentation.objects.filter(video=video).order_by("-id")
-    latest, *earlier = [row for row in rows if row.client_id not in void] or [None]
-    if latest and latest.client_id == own:
-        set_spans(user, _undo_id(own), video, earlier[0].spans_s if earlier else None)
+    standing = [row for row in rows if row.client_id not in void]
+    if standing and standing[0].client_id == own:
+        set_spans(user, _undo_id(own), video, standing[1].spans_s if standing[1:] else None)
 
 
 def _spans_id(file_id: UUID, video_id: UUID) -> UUID:

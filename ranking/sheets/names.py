@@ -1,5 +1,6 @@
 """Which video and which rater a file means."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from contextlib import suppress
@@ -11,18 +12,21 @@ from library.intake import title_of
 from library.models import SourceFile, Video
 from ranking.labels import Rater
 from ranking.models import Label
-from ranking.sheets.values import quoted
+from ranking.sheets.quoting import quoted
 from reelrank.errors import BadInput
 
 _LONGEST_NAME = 150
+_UNCURLED = str.maketrans("_\u2018\u2019\u201c\u201d\u2013\u2014", " ''\"\"--")  # undoes autocorrection
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_UNCURLED).split())
 
 
 def _file_name(path: str) -> str:
-    return PureWindowsPath(path.strip()).name  # which parts at either slash
+    """Empty unless it has a file's ending, or "Match 1.2" would be taken for "Match 1"."""
+    name = PureWindowsPath(path.strip()).name  # which parts at either slash
+    return name if re.search(r"\.\d?[a-z][a-z0-9]{1,3}$", name, re.I) else ""
 
 
 class Videos:
@@ -46,12 +50,9 @@ class Videos:
         several: list[Video] = []
         for name in names:
             titled = self._by_title.get(_folded(name), [])
-            found = (
-                [video for video in titled if video.title == name]
-                or titled
-                or self._by_file.get(_folded(_file_name(name)), [])
-                or self._by_title.get(_folded(title_of(_file_name(name))), [])
-            )
+            found = [video for video in titled if video.title == name] or titled
+            if not found and (file := _file_name(name)):
+                found = self._by_file.get(_folded(file)) or self._by_title.get(_folded(title_of(file)), [])
             if len(found) == 1:
                 return found
             several = several or found

@@ -11,10 +11,11 @@ from library.own_spans import check_spans
 from ranking.blind import unfinished_ids
 from ranking.labels import Rater, Said, standing
 from ranking.models import Label
+from ranking.sheets.quoting import quoted
 from ranking.sheets.reading import Contents
 from ranking.sheets.rows import Choices, Reader, Row, overrun
 from ranking.sheets.segments import Segments, Times, merged, to_the_millisecond, word_of
-from ranking.sheets.values import Word, quoted
+from ranking.sheets.values import Word
 from reelrank.errors import BadInput
 from reelrank.given_spans import SHORTEST_S
 
@@ -75,7 +76,8 @@ class Plan:
         """The same as long as the preview is."""
         rows = [(row.record[:2], row.video.id, *row[2:]) for row in self.to_write]
         videos = [(each.video.id, sorted(each.counts.items()), each.spans) for each in self.videos]
-        return hashlib.sha256(repr((rows, videos)).encode()).hexdigest()
+        replaced = [change.before for change in self.changes]
+        return hashlib.sha256(repr((rows, videos, replaced)).encode()).hexdigest()
 
     def _of_video(self, video: Video, rows: list[Row], said: list[Said]) -> OfVideo:
         hidden = {row.rater for row in rows} - {self._importer.pk} if video.id in self._blind else set()

@@ -15,6 +15,7 @@ import charset_normalizer
 
 from ranking.sheets.guard import unguarded
 from ranking.sheets.headers import columns_of, lacking
+from ranking.sheets.quoting import quoted
 from reelrank.errors import BadInput
 
 LIMIT_BYTES, LIMIT_ROWS = 15 * 10**6, 100_000
@@ -99,8 +100,8 @@ def _joined(names: Sequence[str], contents_of: Callable[[str], Contents]) -> Con
         try:
             part = contents_of(name)
         except _NoTable as error:
-            refusals.append(f"In “{name}”: {error}" if names[1:] else str(error))
-            notes.append(f"“{name}” holds no table of labels, and is left out.")
+            refusals.append(f"In {quoted(name)}: {error}" if names[1:] else str(error))
+            notes.append(f"{quoted(name)} holds no table of labels, and is left out.")
             continue
         records += part.records
         notes += [note for note in part.notes if note not in notes]
@@ -209,5 +210,5 @@ def _header(rows: Iterable[list[str]]) -> tuple[list[str], dict[str, int]]:
             continue
         if not (missing := lacking(columns)):
             return row, columns
-        cause = f"The header lacks {missing} column. It has: {', '.join(filter(None, row))[:200]}."
+        cause = f"The header lacks {missing} column. It has: {quoted(', '.join(filter(None, row)), 200)}."
     raise _NoTable(cause)

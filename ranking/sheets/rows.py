@@ -12,8 +12,9 @@ from library.models import Video
 from ranking.labels import Rater
 from ranking.sheets import values
 from ranking.sheets.names import Raters, Videos
+from ranking.sheets.quoting import quoted, text_of
 from ranking.sheets.reading import Contents, Record
-from ranking.sheets.values import Word, quoted, text_of
+from ranking.sheets.values import Word
 from reelrank.errors import BadInput
 from reelrank.given_spans import OVERRUN_S
 from reelrank.timecode import timecode
@@ -108,6 +109,8 @@ class Reader:
             self.notes["No score, and so no label."].append(record)
         elif "rater" in cells:
             rater = self._rater_called(text_of(cells["rater"]))
+        else:
+            self.notes[f"With no rater column, the rater is {quoted(str(self._importer))}."].append(record)
         self.rows.append(Row(record, video, rater, start_s, end_s, word))
 
     def _video_names(self, record: Record) -> tuple[str, ...]:

@@ -2,10 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ranking.models import Label
+from ranking.sheets.quoting import quoted, text_of
 from ranking.sheets.reading import Cell
 from reelrank.errors import BadInput
 from reelrank.models.scale import HIGHEST, LOWEST
@@ -53,18 +55,9 @@ _WORDS |= {
 }
 
 
-def text_of(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
-
-
 def _tidy(cell: Cell) -> str:
     """Spreadsheets take a leading apostrophe to mean text."""
-    return " ".join(text_of(cell).lower().split()).removeprefix("'")
-
-
-def quoted(cell: Cell) -> str:
-    text = " ".join(text_of(cell).split())
-    return f"“{text[:80]}…”" if text[80:] else f"“{text}”"
+    return " ".join(unicodedata.normalize("NFKC", text_of(cell)).lower().split()).removeprefix("'")
 
 
 def is_empty(cell: Cell) -> bool:

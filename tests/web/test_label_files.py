@@ -174,9 +174,10 @@ def test_an_import_that_fails_halfway_leaves_nothing(admin, monkeypatch):
 
 
 def test_sheets_may_name_the_videos_and_unnamed_raters_are_the_importer(admin):
-    final, semi = admin.stock(), admin.stock(title="Semi")
+    final, semi = admin.stock(), admin.stock(title="Di\u2019s semi")
     header = ["Start", "End", "Score"]
-    content = workbook(final=[header, [5, 15, 0.3]], Semi=[header, [35, 45, 1]], Other=[header, [5, 15, 1]])
+    sheets = {"final": [5, 15, 0.3], "Di's semi": [35, 45, 1], "Other": [5, 15, 1]}
+    content = workbook(**{name: [header, row] for name, row in sheets.items()})
     assert "Line 2 of “Other”: No video" in preview(admin, content).text
     bring(admin, content, known_only="on")
     assert (scores(final), scores(semi)) == ({("admin", 0): 0.3}, {("admin", 1): 1})

@@ -53,6 +53,7 @@ def test_every_way_of_saving_reads_the_same(admin):
         PLAIN.replace("\n", "\r").replace(",", ", ").replace("3725", '"3,725"'),
         "Scores, spring 2026\n\n" + PLAIN.replace("\n", "\n,,,,\n\n") + HEAD,
         PLAIN.replace("125,135.5", "2:05,00:02:15.5").replace("3725,3735", "1:02:05,62:15"),
+        PLAIN.replace("0.8", "\uff10\uff0e\uff18").replace("ü", "u\u0308"),
         PLAIN.replace("125,135.5", "2m 5s,135.5 s").replace("0.8", "80%"),
         "RATING (0.1-1)|Notes|Annotator|End Time [s]|start_time_sec|File Name\n"
         ".8|x|Zoë|135.5|125|C:\\clips\\FINALE_ZÜRICH.mp4\n1.0||ZOË|3735|3725|finale zürich\n",
@@ -115,6 +116,8 @@ def test_every_bad_row_is_named_by_its_line_and_nothing_is_imported(admin):
         "Final,5,15,Ann,0,5": "more cells than the header",
         "Final,5,15,,0.5": "The rater is empty",
         "Semi,5,15,Ann,0.5": "No video in the library is called “Semi”",
+        "Final.2,5,15,Ann,0.5": "is called “Final.2”",
+        "\x1b[2J,5,15,Ann,0.5": "is called “\ufffd[2J”",
         ",5,15,Ann,0.5": "No video is named",
     }
     shown = preview(admin, "Title\n" + HEAD + 'Final,35,45,"Two\nlines",0.5\n' + "\n".join(bad))
@@ -154,7 +157,7 @@ def test_a_file_that_holds_no_labels_or_too_many_is_refused_whole(admin):
     cases = [
         ("5,15,0.5\n", "No header names"),
         (HEAD, "no rows under it"),
-        ("start,end,points\n5,15,1", "lacks a score column. It has: start, end, points"),
+        ("start,end,points\n5,15,1", "lacks a score column. It has: “start, end, points”"),
         ("start (ms),end (ms),score\n5000,15000,1", "times in seconds"),
         ("start,end,score,rating\n5,15,1,1", "both name the score column"),
         (HEAD + 'Final,5,15,Ann,1\nFinal,5,15,"Bo,1\nFinal,5,15,Cy,1\n', "Line 3: A quotation mark"),
