@@ -24,7 +24,6 @@ from tests.simulated import TYPICAL
 
 _COMPONENTS, _RIDGE = 128, 10_000
 _CONTEXT_CLIPS = 5
-_MOST_LABELS = 1500  # an SVR's cost grows with the square of its rows
 _TYPICAL_EXTRAS = np.array([5.0, 0.7, 5.0])
 
 
@@ -70,7 +69,6 @@ def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
         for training, unseen in (halves, halves[::-1]) if tuning else [(official, ~official)]:
             videos = _measures(streams, target, video_of, training[video_of])
             scores = 0.55 + 0.22 * target
-            scores[np.arange(len(kept)) % -(-training[video_of].sum() // _MOST_LABELS) > 0] = np.nan
             ranker = Ranker.fit((videos[each], scores[video_of == each]) for each in np.flatnonzero(training))
             for each in np.flatnonzero(unseen):
                 clips = video_of == each

@@ -49,7 +49,7 @@ def fit_submodels(pairs: Pairs, subspaces: Mapping[str, list[int]], least_rows: 
         target = _levelled(np.concatenate(truths)[scored], standard, _groups(truths)[videos])
         for index, (name, columns) in enumerate(subspaces.items()):
             measured = standard[:, columns].any(axis=1)
-            inputs = standard[np.ix_(measured, columns)]
+            inputs = standard[measured][:, columns]
             if len(inputs) >= least_rows and np.ptp(inputs, axis=0).any():
                 submodels[name], held_out[measured, index] = fit_svr(
                     inputs, target[measured], videos[measured]
