@@ -12,6 +12,7 @@ from accounts.models import User
 from library.jobs import queue
 from library.models import Analysis, Job, Video
 from library.playback import fingerprint
+from ranking.cuts.labels import shown
 from ranking.models import Cut
 from reelrank.cuts.cut import check_lengths
 from reelrank.errors import BadInput, UnusableVideo
@@ -55,10 +56,11 @@ def compare(job: Job, progress: Progress) -> None:
     found = reelrank.find_cut(match, cut.edit.source.path, progress=progress)
     if fingerprint(match) != cut.video.analysis.fingerprint:
         raise UnusableVideo("The match's file has changed since it was analysed. Analyse it again first.")
-    if not found.clips:
+    stretches = [[round(each.start_s, 2), round(each.end_s, 2)] for each in found.stretches]
+    if not shown(cut.video.analysis, stretches).any():  # a broadcaster's titles are in all its matches
         raise BadInput(
-            "The edit shows nothing of this match. It may be of another match, or from other cameras."
+            "The edit shows none of this match's play. It may be of another match, or from other cameras."
         )
     with transaction.atomic():
-        cuts.update(stretches=[[round(each.start_s, 2), round(each.end_s, 2)] for each in found.stretches])
+        cuts.update(stretches=stretches)
         queue.finish(job)

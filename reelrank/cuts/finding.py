@@ -16,7 +16,9 @@ from reelrank.errors import UnusableVideo
 from reelrank.media.probe import Source, probe
 from reelrank.records import Floats, Progress, Span
 
-_MOMENTS_S = 0.5
+_MOMENTS_S = 0.375
+"""Every second one falls between the index's steps, which a shaking camera needs."""
+
 _SPEEDS = (0.5, 0.7, 0.35, 0.25, 1.5, 2.0)
 _TRIES = 3
 """Of the seeds for one moment, in one round."""

@@ -1,8 +1,9 @@
 """Where the match's picture lies in the edit's: between bars, cropped, or stretched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -21,12 +22,25 @@ _BAR_SAMPLES = 100
 _SAME = 0.015
 
 
+class Box(NamedTuple):
+    """Part of a picture, in shares of its height and width."""
+
+    centre: Floats
+    size: Floats
+
+
+_WHOLE = Box(np.full(2, 0.5), np.ones(2))
+
+
 @dataclass(frozen=True, eq=False)
 class Framing:
     """A point of the match, as shares of its height and width, is at `origin + size * point` in the edit."""
 
     match: Film
     edit: Film
+    bounds: Box
+    """The edit's picture, without its bars."""
+
     origin: Floats
     size: Floats
 
@@ -47,9 +61,11 @@ class Framing:
     def shown(self) -> list[Floats]:
         """The centres of the match's rows and columns that lie well inside the edit's picture."""
         found = []
-        for pixels, origin, size in zip(self.match.shape, self.origin, self.size, strict=True):
+        for pixels, origin, size, centre, room in zip(
+            self.match.shape, self.origin, self.size, *self.bounds, strict=True
+        ):
             centres = centres_of(pixels)[1:-1]
-            found.append(centres[np.abs(origin + size * centres - 0.5) < 0.5 - size / pixels])
+            found.append(centres[np.abs(origin + size * centres - centre) < room / 2 - size / pixels])
         return found
 
     def aligned(self, match_s: float, edit_s: float) -> "Framing":
@@ -72,7 +88,7 @@ class Framing:
             return self
         centre = np.array([each.mean() for each in self.shown])
         origin = self.origin + self.size * (centre * (1 - scale) + move)
-        corrected = Framing(self.match, self.edit, origin, self.size * scale)
+        corrected = replace(self, origin=origin, size=self.size * scale)
         return corrected if corrected.is_usable else self
 
     @property
@@ -106,24 +122,29 @@ def _outlines(picture: Pictures) -> Pictures:
 
 
 def framings(match: Film, edit: Film) -> tuple[list[Framing], list[Framing]]:
-    """The plain ways to fit one picture to the other, and the crops of them."""
-    whole = np.full(2, 0.5), np.ones(2)
-    plain, cropped = [], []
-    for (from_centre, from_size), (centre, size) in (
-        (_inside_bars(match), _inside_bars(edit)),
-        (whole, whole),
-    ):
-        wider = (size[1] / size[0] * edit.aspect) / (from_size[1] / from_size[0] * match.aspect)
-        fill, fit = np.maximum([wider, 1 / wider], 1), np.minimum([wider, 1 / wider], 1)
-        sizes = [size * each / from_size for each in (fill, fit, np.ones(2))]
-        plain += [Framing(match, edit, centre - each * from_centre, each) for each in sizes]
-        for zoom, moves in _CROPS if not cropped else ():
-            spare = size * (fill * zoom - 1) / 2
-            origin = centre - zoom * sizes[0] * from_centre
-            cropped += [
-                Framing(match, edit, origin + spare * m, zoom * sizes[0]) for m in product(moves, moves)
-            ]
+    """The plain ways to fit one picture to the other, and crops of the likeliest."""
+    # What passes for bars may be a dark hall, so the whole pictures are tried too.
+    plain = [
+        *_fittings(match, _inside_bars(match), edit, _inside_bars(edit)),
+        *_fittings(match, _WHOLE, edit, _WHOLE),
+    ]
+    filling = plain[0]
+    (centre, room), cropped = filling.bounds, []
+    for zoom, moves in _CROPS:
+        origin, size = centre + zoom * (filling.origin - centre), zoom * filling.size
+        spare = (size - room) / 2
+        cropped += [
+            replace(filling, origin=origin + spare * move, size=size) for move in product(moves, moves)
+        ]
     return distinct(plain), distinct(cropped)
+
+
+def _fittings(match: Film, source: Box, edit: Film, room: Box) -> list[Framing]:
+    """Filling the room, fitting within it, and stretched to it."""
+    wider = (room.size[1] / room.size[0] * edit.aspect) / (source.size[1] / source.size[0] * match.aspect)
+    scales = np.maximum([wider, 1 / wider], 1), np.minimum([wider, 1 / wider], 1), np.ones(2)
+    sizes = [room.size * scale / source.size for scale in scales]
+    return [Framing(match, edit, room, room.centre - size * source.centre, size) for size in sizes]
 
 
 def distinct(candidates: list[Framing]) -> list[Framing]:
@@ -134,12 +155,12 @@ def distinct(candidates: list[Framing]) -> list[Framing]:
     return kept
 
 
-def _inside_bars(film: Film) -> tuple[Floats, Floats]:
-    """The centre and the size of what is not black most of the time. Bars may hold a logo or a caption."""
+def _inside_bars(film: Film) -> Box:
+    """What is not black most of the time. Bars may hold a logo or a caption."""
     times_s = np.linspace(0, film.duration_s, _BAR_SAMPLES)
     lit = np.mean([film.at(time_s)[0] > _BLACK for time_s in times_s[:, None]], axis=0)
     edges = []
     for shares in (lit.mean(axis=1), lit.mean(axis=0)):
         inside = np.flatnonzero(shares >= 0.5 * shares.max())
         edges.append(np.array([inside[0], inside[-1] + 1]) / len(shares))
-    return np.mean(edges, axis=1), np.diff(edges)[:, 0]
+    return Box(np.mean(edges, axis=1), np.diff(edges)[:, 0])

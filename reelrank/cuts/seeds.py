@@ -21,7 +21,8 @@ _STEPS = round(WINDOW_S / _STEP_S)
 _WAVES = 84
 """A picture is reduced to about so many of its coarsest cosines."""
 
-_STILL = 0.05
+_BLANK = 3
+_STILL = 5e-4
 _LEAST_LIKENESS = 0.45
 _PLACE_STEPS = 40
 _BLOCK_STEPS = 50 * _PLACE_STEPS
@@ -58,7 +59,7 @@ class Index:
         around_s = (np.arange(0, _STEPS + 1, _LAG) * _STEP_S - WINDOW_S / 2) / speed
         for first in range(0, len(moments_s), _BATCH):
             batch_s = moments_s[first : first + _BATCH]
-            times_s, rows = np.unique((batch_s[:, None] + around_s).round(2), return_inverse=True)
+            times_s, rows = np.unique((batch_s[:, None] + around_s).round(3), return_inverse=True)
             coarse = self._coarse(framing.of_edit, times_s, framing.shown)[rows.reshape(len(batch_s), -1)]
             queries = _unit(np.diff(coarse, axis=1)).transpose(0, 2, 1).reshape(len(batch_s), -1)
             likeness, steps = self._best_per_place(queries / len(around_s[1:]))
@@ -96,7 +97,9 @@ class Index:
 def levelled(pictures: Pictures) -> Pictures:
     """Each with the same brightness and contrast, unless it is blank."""
     centred = pictures - pictures.mean(axis=(1, 2), keepdims=True)
-    return np.asarray(centred / np.maximum(centred.std(axis=(1, 2), keepdims=True), 3), np.float32)
+    contrast = np.sqrt(np.einsum("ijk,ijk->i", centred, centred) / centred[0].size)
+    centred /= np.maximum(contrast, _BLANK)[:, None, None]
+    return np.asarray(centred, np.float32)
 
 
 def _changes(coarse: Pictures) -> Pictures:
@@ -105,4 +108,4 @@ def _changes(coarse: Pictures) -> Pictures:
 
 def _unit(changes: Pictures) -> Pictures:
     """Of one length, so that a cut weighs no more than a player's step."""
-    return np.asarray(changes / (np.linalg.norm(changes, axis=-1, keepdims=True) + _STILL / 100), np.float32)
+    return np.asarray(changes / (np.linalg.norm(changes, axis=-1, keepdims=True) + _STILL), np.float32)
