@@ -68,6 +68,7 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
     for at, (video, own) in enumerate(located):
         video_id, row = video.analysis.video_id, int(video.kept[own])
         mark, parts = history.marks.get((video_id, row)), video.assessment.subspaces[own].tolist()
+        parts += [] if video.assessment.scene is None else [float(video.assessment.scene[own])]
         card = {
             "key": row,
             "group": groups[indices[at]],
@@ -78,6 +79,9 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
             "why": reasons[at].words,
             "mark": mark.satisfying if mark else None,
         }
+        if merged := listing.merged.get(indices[at]):
+            first, last = (own + index - indices[at] for index in (merged[0], merged[-1]))
+            card["moment"] = [float(video.playback_s[first, 0]), float(video.playback_s[last, 1])]
         if titles is not None:
             # Such a page has no video of its own, so each card brings all that the player needs.
             card |= rallies[at] | {"key": _key(video, row), "video": video_id}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from feedback.forms import MOST_LISTED
 from feedback.history import History
 from feedback.models import Profile
+from feedback.moments import Top, top_of
 from feedback.replay import history_in
 from feedback.sessions import TEST, Place, Session
 from library.access import playable_video_ids
@@ -19,7 +20,6 @@ from ranking.blind import Unfinished, unfinished_ids
 from ranking.live_model import PRIOR, LiveModel, Serving, live_model
 from ranking.snapshot import Stack, snapshot
 from reelrank.records import MODES, Floats
-from reelrank.taste.rounds import shortlist
 
 TEST_S = 60
 _OUTLASTING = 20
@@ -43,6 +43,9 @@ class Listing:
 
     passing: list[int]
     next_best: list[int]
+    merged: dict[int, range]
+    """The segments of each listed moment that has several."""
+
     seen: list[int]
     """Across the library, those that were played or marked in this round, latest first."""
 
@@ -76,7 +79,7 @@ class Listing:
         settings = self.session.settings
         if self.session.place == TEST:
             return [], self.passing
-        passing, next_best = shortlist(self.scores, settings.m, settings.conf, self.among)
+        passing, next_best, _ = top_of(self.rallies, self.scores, self.among, self.history, self.session)
         if not settings.at_once:
             return passing, next_best
         # A "not for me" has sunk off the list by now, and must still count against it.
@@ -112,12 +115,9 @@ def listing(profile: Profile, place: Place) -> Listing:
     if place == TEST:
         # Chosen by the taste from before the first answer, so that the test stays as it is until its end.
         taste = history.before_test or history.taste
-        lists: tuple[list[int], list[int]] = (
-            taste.most_telling(rallies.assessment, rallies.lengths_s, TEST_S, among),
-            [],
-        )
+        lists = Top(taste.most_telling(rallies.assessment, rallies.lengths_s, TEST_S, among), [], {})
     else:
-        lists = shortlist(scores, session.settings.m, session.settings.conf, unwatched)
+        lists = top_of(rallies, scores, unwatched, history, session)
     return Listing(
         profile, library.model, history, session, rallies, scores, among, *lists, seen, visible, video_ids
     )

@@ -18,6 +18,7 @@ from ranking.live_model import LiveModel, Serving
 from ranking.models import Scores
 from reelrank.models.measures import named
 from reelrank.models.ranker import SCORING_VERSION, Assessment
+from reelrank.moments import Signatures
 from reelrank.records import EXTRAS, FEATURES, Floats
 from reelrank.spans import covering_row
 
@@ -40,6 +41,7 @@ class Scored:
     assessment: Assessment
     playback_s: Floats
     values: Floats
+    signatures: Signatures
     replays: Floats
     """The index, start and end of each."""
 
@@ -119,6 +121,7 @@ def _packed(model: Serving, analysis: Analysis) -> bytes:
         "kept": np.array(analysis.kept, np.int32),
         "playback_s": np.array([rally["playback"] for rally in rallies], float).reshape(-1, 2),
         "values": np.c_[measures.features, measures.extras].astype(np.float32),
+        "signatures": analysis.signatures,
         "replays": np.array(replays, float).reshape(-1, 3),
     }
     return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})

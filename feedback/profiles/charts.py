@@ -20,10 +20,10 @@ from feedback.plotting import (
     tick_step,
 )
 from feedback.profiles.portrait import Portrait
-from reelrank.records import SUBSPACES
+from reelrank.models.ranker import WEIGHED
 from reelrank.taste.likings import Liking
 
-_DASHES = ("solid", "9px,5px", "3px,3px")
+_DASHES = ("solid", "9px,5px", "3px,3px", "9px,4px,3px,4px")
 _VERDICT_COLOURS = {
     "Liked": "accent",
     "Maybe liked": "faint-like",
@@ -56,7 +56,7 @@ def of_several(portraits: Sequence[Portrait]) -> dict[str, Figure]:
             "meta": f"series-{index + 1}",
         }
         bars.append(
-            _weight_bars(list(SUBSPACES), list(each.weights.values()), list(each.percents.values()), **own)
+            _weight_bars(list(each.weights), list(each.weights.values()), list(each.percents.values()), **own)
         )
         dots.append(_intervals(dict(enumerate(each.likings)), index, len(portraits), **own))
         ras = [past.ra for past in each.history.rounds]
@@ -76,7 +76,7 @@ def of_several(portraits: Sequence[Portrait]) -> dict[str, Figure]:
 def _weights_chart(weights: tuple[float, ...], percents: tuple[int, ...]) -> Figure:
     bars = [
         _weight_bars([name], [weight], [percent], name=name, meta=name)
-        for name, weight, percent in zip(SUBSPACES, weights, percents, strict=True)
+        for name, weight, percent in zip(WEIGHED, weights, percents, strict=False)
     ]
     return _bar_figure(bars, max(weights), barmode="overlay")
 
@@ -106,7 +106,7 @@ def _path_chart(after_rounds: tuple[tuple[float, ...], ...], now: tuple[float, .
     lines = [
         # With gaps, so that lines that coincide all show.
         share_line(range(len(path)), weights, name=name.title(), meta=name, line={"dash": dash, "width": 2.5})
-        for name, weights, dash in zip(SUBSPACES, zip(*path, strict=True), _DASHES, strict=True)
+        for name, weights, dash in zip(WEIGHED, zip(*path, strict=True), _DASHES, strict=False)
     ]
     aliases = {str(at): name for at, name in names.items()}
     last = len(path) - 1

@@ -2,7 +2,7 @@ from django import forms
 
 from feedback.models import Profile
 from library.forms import EnteredForm
-from reelrank.records import SUBSPACES
+from reelrank.models.ranker import WEIGHED
 
 
 class NameForm(forms.Form):
@@ -34,7 +34,10 @@ class WeightsForm(EnteredForm):
     visual = forms.FloatField(min_value=0, max_value=100)
     audio = forms.FloatField(min_value=0, max_value=100)
     temporal = forms.FloatField(min_value=0, max_value=100)
+    scene = forms.FloatField(min_value=0, max_value=100, required=False)
 
     def clean(self) -> None:
-        if not self.errors and not any(self.cleaned_data[name] for name in SUBSPACES):
+        if self.cleaned_data.get("scene", 0) is None:
+            del self.cleaned_data["scene"]
+        if not self.errors and not any(self.cleaned_data.get(name) for name in WEIGHED):
             raise forms.ValidationError("At least one weight must be above 0.")

@@ -24,6 +24,7 @@ _MEANINGS = {
     "visual": "motion, and changes of direction",
     "audio": "a loud crowd, an excited voice",
     "temporal": "long rallies, long reactions",
+    "scene": "what the picture shows",
 }
 
 
@@ -85,7 +86,7 @@ def _profile_state(user: User, profile: Profile) -> dict[str, Any]:
         "profile": profile,
         "portrait": portrait,
         "history": history,
-        "meanings": _MEANINGS,
+        "meanings": {name: _MEANINGS[name] for name in portrait.weights},
         "settings": history.settings,
         "rounds": [(number, each, videos.get(each.place.video_id)) for number, each in latest],
         "figures": charts.of_one(portrait),

@@ -16,7 +16,7 @@ from reelrank.models.scale import HIGHEST, LOWEST, NEUTRAL, from_log_odds
 from reelrank.models.svr import Svr
 from reelrank.records import COLUMNS, FEATURES, MODES, SCENE, Analysis, Floats, Mode
 
-SCORING_VERSION = 2
+SCORING_VERSION = 3
 """Stored beside each assessment. Raise it when the same model would score the same features otherwise."""
 
 LEAST_LABELS = 8

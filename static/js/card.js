@@ -26,12 +26,13 @@ export class Card {
     if (rally.picture !== this.#drawn?.picture) this.element.querySelector("img").src = rally.picture;
     if (String(rally.parts) !== String(this.#drawn?.parts)) this.#drawParts(rally.parts);
     this.#drawn = rally;
+    const [start, end] = rally.moment ?? rally.span;
     write(fields.place, String(this.place ?? ""));
-    write(fields.length, `${rally.played ? "Watched · " : ""}${(rally.span[1] - rally.span[0]).toFixed(0)} s`);
+    write(fields.length, `${rally.played ? "Watched · " : ""}${(end - start).toFixed(0)} s`);
     write(fields.score, this.score.toFixed(2));
     write(fields.moved, moved === Infinity ? "New" : moved ? `${moved > 0 ? "↑" : "↓"}${Math.abs(moved)}` : "");
     fields.moved.classList.toggle("up", moved > 0);
-    write(fields.time, timecode(rally.span[0]));
+    write(fields.time, timecode(start));
     write(fields.title, rally.title ?? "");
     write(fields.why, this.mark === false ? "You said it is not for you" : rally.why);
   }
@@ -45,6 +46,7 @@ export class Card {
 
   #drawParts(parts) {
     for (const [index, bar] of [...this.element.querySelector(".parts").children].entries()) {
+      bar.hidden = index >= parts.length;
       bar.style.setProperty("--share", `${100 * parts[index]}%`);
       bar.classList.toggle("unmeasured", parts[index] === null);
       bar.title = `${bar.textContent}: ${parts[index]?.toFixed(2) ?? "not measured"}`;

@@ -43,7 +43,7 @@ export function drawTimeline() {
     gap: bars(leftOut),
     out: bars(leftOut),
     all: bars(spans(kept)),
-    top: bars(spans(cards.filter(({ group }) => group === "passing").map(({ key }) => key).sort())),
+    top: bars(cards.filter(({ group }) => group === "passing").map(({ moment, span }) => scaled(moment ?? span)).sort()),
     liked: bars(spans(kept.filter((row) => marks[row]))),
   };
   for (const path of byId("timeline")?.querySelectorAll("path") ?? []) {

@@ -105,6 +105,7 @@ function follow(sight) {
   }
   dropVoid(before);
   const items = ordered();
+  player.moments = new Map([...cards].map(([key, { rally }]) => [key, rally.moment]));
   const moved = moves(before, keys);
   if (moved) for (const [key, card] of cards) card.moved = moved(key);
   arrange(items, sight, announce);

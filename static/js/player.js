@@ -9,6 +9,8 @@ export const player = {
    * Across the library they go by key instead, and each names its `video` and its `stream`.
    */
   segments: readJson("segments") ?? [],
+  /** By row, the span of each listed moment that plays on through its neighbours. */
+  moments: new Map(),
   /** The row of the current rally, or null. */
   row: null,
   /** Whether the viewer has had anything played or cued. */
@@ -43,15 +45,14 @@ export const player = {
 
   /** Show a rally's first frame without playing it. */
   cue(row) {
-    // Read afresh, since an edit may shorten it while it plays.
-    if (this.segments[row]) cue(row, () => this.segments[row].playback);
+    if (this.segments[row]) cue(row, playbackOf(row));
   },
 
   /** Show a rally's picture, and fetch none of its video until it is played. */
   preview(row) {
-    const { stream, picture, playback } = this.segments[row];
-    Object.assign(this.video, { preload: "none", poster: picture, src: stream, currentTime: playback[0] });
-    bounds = () => this.segments[row].playback;
+    const { stream, picture } = this.segments[row];
+    bounds = playbackOf(row);
+    Object.assign(this.video, { preload: "none", poster: picture, src: stream, currentTime: bounds()[0] });
     select(row);
   },
 
@@ -94,6 +95,12 @@ let { pictures, revision } = byId("analysis")?.dataset ?? {};
 let reported = false;
 
 const fire = (type) => document.dispatchEvent(new Event(type));
+
+/** A rally's is read afresh, since an edit may shorten it while it plays. A moment stays as it was asked for. */
+function playbackOf(row) {
+  const moment = player.moments.get(row);
+  return () => moment ?? player.segments[row].playback;
+}
 
 function cue(row, span) {
   bounds = span;

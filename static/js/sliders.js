@@ -2,6 +2,7 @@
 
 import { on, readJson } from "./dom.js";
 
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 const slidersOf = (form) => [...form.querySelectorAll("[type=range]")];
 
 /** The weights before this slider began to move, whose ratio the others keep even through 0. */
@@ -31,12 +32,13 @@ on("input", ".sliders input", (moved) => {
   const sliders = slidersOf(moved.form);
   const others = sliders.filter((slider) => slider !== moved);
   if (grip?.moved !== moved) {
-    const [first, second] = others.map((slider) => slider.valueAsNumber);
-    grip = { moved, firstsShare: first + second ? first / (first + second) : 0.5 };
+    const values = others.map((slider) => slider.valueAsNumber);
+    grip = { moved, ratio: values.some(Boolean) ? values : values.fill(1) };
   }
-  const rest = 100 - moved.valueAsNumber;
-  const first = Math.round(rest * grip.firstsShare);
-  show(moved.form, [first, rest - first].toSpliced(sliders.indexOf(moved), 0, moved.valueAsNumber));
+  // Running totals are rounded, so that the parts add up.
+  const upTo = (count) => Math.round(((100 - moved.valueAsNumber) * sum(grip.ratio.slice(0, count))) / sum(grip.ratio));
+  const rest = others.map((_, index) => upTo(index + 1) - upTo(index));
+  show(moved.form, rest.toSpliced(sliders.indexOf(moved), 0, moved.valueAsNumber));
   offerToSave(moved.form, true);
 });
 
