@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.http import QueryDict
-from django.template.loader import render_to_string
 
 from accounts import push
 from accounts.live import LivePage
@@ -36,6 +35,7 @@ _SIGHT = {"sight": "feedback/parts/sight.html"}
 class MatchPage(LivePage):
     template = "feedback/match.html"
     regions = {
+        "blind": "feedback/parts/blind.html",
         "screen": "library/parts/screen.html",
         "heading": "feedback/parts/heading.html",
         "timeline": "feedback/parts/timeline.html",
@@ -43,7 +43,7 @@ class MatchPage(LivePage):
         "no_rallies": "feedback/parts/no_rallies.html",
         **_LIST,
     }
-    personal = tuple(_LIST)
+    personal = ("blind", *_LIST)
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -71,9 +71,7 @@ class MatchPage(LivePage):
     @classmethod
     def draw(cls, user: User, state: dict[str, Any], names: Iterable[str] = ()) -> dict[str, str]:
         """For a rater at work no other region is drawn, so none can give a score away."""
-        if "blind" in state:
-            return {"blind": render_to_string("feedback/parts/blind.html", {**state, "user": user})}
-        return super().draw(user, state, names) | {"blind": ""}
+        return super().draw(user, state, ["blind"] if "blind" in state else names)
 
 
 class _AcrossTheLibrary(LivePage):

@@ -25,21 +25,19 @@ def blind_state(user: User, video: Video) -> dict[str, Any]:
 
 def progress_state(user: User, page_number: str | None) -> dict[str, Any]:
     """What waits for this user comes first."""
-    videos = scorable(user).annotate(
-        waits=Exists(unfinished(user).filter(pk=OuterRef("pk"))),
-        is_closed=Exists(Closed.objects.filter(video=OuterRef("pk"))),
-    )
+    videos = scorable(user).alias(waits=Exists(unfinished(user).filter(pk=OuterRef("pk"))))
     listed = videos.select_related("analysis", "collection").defer("analysis__segments")
     page = Paginator(listed.order_by("-waits", "-created"), _PAGE_SIZE).get_page(page_number)
     shown = Video.objects.filter(pk__in=[video.pk for video in page])
     ratings = {each.analysis.video_id: each for each in ratings_of(shown)}
     done = set(Sitting.objects.filter(video__in=shown, done=True).values_list("user", "video"))
+    closed = set(Closed.objects.filter(video__in=shown).values_list("video", flat=True))
 
     def progress(rater: Rater, video: Video) -> dict[str, Any]:
         judged = ratings[video.pk].judged(rater) if video.pk in ratings else 0
         return {"judged": judged, "done": (rater, video.pk) in done or judged == video.analysis.count}
 
-    rows = [{"video": video, **progress(user.pk, video)} for video in page]
+    rows = [{"video": video, "closed": video.pk in closed, **progress(user.pk, video)} for video in page]
     state = {"page": page, "rows": rows, "waiting": waiting_ids(user)}
     if not user.is_admin:
         return state
@@ -54,14 +52,14 @@ def progress_state(user: User, page_number: str | None) -> dict[str, Any]:
     for row, video in zip(rows, page, strict=True):
         seeing = [rater for rater, seen in sees.items() if video.pk in seen]
         spoke = ratings.get(video.pk, Ratings(video.analysis, {})).words
-        raters = {*spoke, *([] if video.is_closed else seeing)} - {user.pk}
+        raters = {*spoke, *([] if video.pk in closed else seeing)} - {user.pk}
         row["raters"] = [
             {"name": name, **progress(rater, video)} for rater, name in names.items() if rater in raters
         ]
-        row["unseen"] = bool(invited) and not seeing and not video.is_closed
+        row["unseen"] = bool(invited) and not seeing and video.pk not in closed
         row["may_share"] = video.collection_id in own
     return state | {
         "invited": len(invited),
-        "any_open": videos.filter(is_closed=False).exists(),
-        "any_closed": videos.filter(is_closed=True).exists(),
+        "any_open": videos.filter(closed=None).exists(),
+        "any_closed": videos.exclude(closed=None).exists(),
     }

@@ -12,13 +12,15 @@ from reelrank.records import Floats
 
 @dataclass(frozen=True)
 class AgainstTheRest:
-    """One rater's scores, with the mean of the other raters as the truth."""
+    """One rater's scores, against the mean of the other raters'."""
 
     shared: int
     """The rallies that another rater scored too."""
 
     rank_correlation: float
     pairwise_accuracy: float
+    """Of the pairs that they tell apart, the share that the rest put in the same order."""
+
     dif: float
     bias: float
     """How much higher they score on average."""
@@ -47,7 +49,7 @@ def against_the_rest(tables: Sequence[Floats], rater: int) -> AgainstTheRest:
     own = [table[rater] for table in tables]
     rest = [_mean_of_the_rest(table, rater) for table in tables]
     groups = [
-        (np.concatenate([own[video] for video in group]), np.concatenate([rest[video] for video in group]))
+        (np.concatenate([rest[video] for video in group]), np.concatenate([own[video] for video in group]))
         for group in comparable(rest)
     ]
     scores, truth = np.concatenate(own), np.concatenate(rest)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from accounts import push
 from accounts.models import Event
-from library.models import Analysis, Edit, Job
+from library.models import Analysis, Edit, Job, Video
 from library.stretches import Stretch, left_out
-from ranking.labels import ground_truth
+from ranking.labels import ratings_of
 from reelrank import Ranker, Taste
 from tests.simulated import analysed_match
 from tests.stocked import analyse, restart
@@ -50,7 +50,7 @@ def test_marks_and_scores_wait_while_their_rally_is_left_out(admin):
     taste.update(Analysis.objects.get(video=video).measures, {15: True, 16: False})
     assert admin.standing(unseen)["scores"] == pytest.approx(taste.score(unseen.analysis.measures), abs=0.01)
     assert admin.standing(video)["marks"] == {"20": True, "21": False}
-    (truth,) = ground_truth().values()
+    (truth,) = (each.truth for each in ratings_of(Video.objects.all()))
     assert (len(truth), np.flatnonzero(np.isfinite(truth)).tolist()) == (35, [15])
 
     admin.undo(video, edit)
