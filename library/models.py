@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from library.stretches import Stretch, as_edited
 from reelrank.models.measures import Measures
+from reelrank.moments import Signatures, signatures_of
 from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Floats
 
 
@@ -161,6 +162,11 @@ class Analysis(models.Model):
     def spans_s(self) -> Floats:
         """Of every row."""
         return np.array([rally["span"] for rally in self.rallies], float).reshape(-1, 2)
+
+    @cached_property
+    def signatures(self) -> Signatures:
+        """Of the rows that are kept, for `top_moments`."""
+        return signatures_of(bytes.fromhex(self.rallies[row].get("signature", "")) for row in self.kept)
 
     @cached_property
     def measures(self) -> Measures:

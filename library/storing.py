@@ -44,7 +44,7 @@ def _stored(segment: Segment, features: Floats) -> dict[str, Any]:
         "replays": [_pair(replay) for replay in segment.replays],
         "features": named(FEATURES, features.tolist()),
         "extras": named(EXTRAS, segment.extras),
-    }
+    } | ({"signature": segment.signature.hex()} if segment.signature else {})
 
 
 def _pair(span: Span) -> list[float]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reelrank.features.audio import Reaction, Soundscape, reactions
+from reelrank.features.general import general_features
 from reelrank.features.sides import Side, find_sides
 from reelrank.features.strokes import find_strokes
 from reelrank.features.swings import swing_rate
@@ -15,6 +16,7 @@ from reelrank.records import FEATURES, Analysis, Break, Mode, Observations, Segm
 from reelrank.segments.outline import Outline
 from reelrank.segments.playback import playback, room_around
 from reelrank.segments.replays import attach
+from reelrank.segments.signatures import signature
 from reelrank.segments.survey import Survey
 from reelrank.segments.takes import Take
 from reelrank.spans import within
@@ -41,10 +43,14 @@ def measure(
             thumbnails[row],
             strokes_s[row],
             swing_rates[row],
+            signature(play, seen.framing.aspect) if seen.mode == "general" else b"",
         )
         for row, play in enumerate(plays)
     ]
-    features = np.array(list(map(_features, plays, sides, heard.each))).reshape(-1, len(FEATURES))
+    if seen.mode == "general":
+        features = general_features(plays, heard.each, soundscape)
+    else:
+        features = np.array(list(map(_features, plays, sides, heard.each))).reshape(-1, len(FEATURES))
     starts_s = np.array([play.start_s for play in plays])
 
     def filled(empty: Break) -> Break:

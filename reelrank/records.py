@@ -69,6 +69,9 @@ class Segment(Span):
     swing_rate: float = math.nan
     """Swings a second that were seen in the picture, of all players together."""
 
+    signature: bytes = field(default=b"", repr=False)
+    """How it looks, for `reelrank.moments`. Only in `general` mode, since all rallies look alike."""
+
     @property
     def extras(self) -> tuple[float, float, float]:
         """As named in `EXTRAS`, NaN where unmeasured."""

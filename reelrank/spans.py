@@ -29,6 +29,11 @@ def overlapping(spans: Sequence[AnySpan], other: Span) -> Sequence[AnySpan]:
     return spans[first : bisect_left(spans, other.end_s, key=lambda span: span.start_s)]
 
 
+def rows_during(starts_s: Floats, ends_s: Floats, span: Span) -> slice:
+    """As `overlapping`, for columns of times. NumPy would copy a column of records to search it."""
+    return slice(bisect_right(ends_s, span.start_s), bisect_left(starts_s, span.end_s))
+
+
 def pauses_s(spans: Iterable[Span]) -> list[float]:
     """From the end of each to the start of the next."""
     return [after.start_s - before.end_s for before, after in pairwise(spans)]

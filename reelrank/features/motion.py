@@ -12,6 +12,9 @@ _BLOCK_PX = 8
 _MOST_BLOCKS = 48
 _CHANGED_LEVELS = 16
 _FEWEST_CORNERS = 8
+_IN_PLACE = 0.75
+"""Pictures that correlate this well lie on top of each other."""
+
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
 
@@ -23,6 +26,9 @@ class Motion:
 
     pan_px: float
     """How far the camera's motion carries the corners of the picture; infinite if it cannot be followed."""
+
+    shift_px: complex
+    """How far the middle of the picture moves, as x + iy. It is estimated even where `camera` is not."""
 
     changed: MatLike
     """255 where the later frame differs from the earlier once the camera's motion is taken out."""
@@ -50,9 +56,12 @@ class MotionMeter:
         camera = np.eye(2, 3) if found is None else found
         pan_px = float(_travel_px(camera, self._corners).mean())
         changed = self._changed(picture, grey, camera, pan_px)
-        motion = Motion(
-            camera, np.inf if found is None else pan_px, changed, self._spread_px(half, camera, changed)
-        )
+        spread_px = self._spread_px(half, camera, changed)
+        if found is None:
+            motion = Motion(camera, np.inf, 2 * _rough_shift_px(self._half, half), changed, spread_px)
+        else:
+            middle = self._corners.mean(axis=0)
+            motion = Motion(camera, pan_px, complex(*(camera @ (*middle, 1) - middle)), changed, spread_px)
         self._picture, self._grey, self._half = picture, grey, half
         return motion
 
@@ -87,6 +96,18 @@ class MotionMeter:
 def _travel_px(camera: Floats, points: MatLike) -> Floats:
     shift = points @ (camera[:, :2] - np.eye(2)).T + camera[:, 2]
     return np.asarray(np.hypot(shift[:, 0], shift[:, 1]))
+
+
+def _rough_shift_px(before: MatLike, after: MatLike) -> complex:
+    """By phase correlation, which survives the blur and the leaps that corners do not."""
+    small = [cv2.pyrDown(picture).astype(np.float32) for picture in (before, after)]
+    # Surf has no corner that lasts, and its peak is noise, though the camera has hardly moved.
+    if cv2.matchTemplate(small[0], small[1], cv2.TM_CCOEFF_NORMED).item() > _IN_PLACE:
+        return 0j
+    shift, _ = cv2.phaseCorrelate(
+        small[0], small[1], cv2.createHanningWindow(small[0].shape[::-1], cv2.CV_32F)
+    )
+    return 2 * complex(*shift)
 
 
 def _follow(source: MatLike, target: MatLike, points: MatLike) -> MatLike:

@@ -39,6 +39,9 @@ class Soundscape:
     sustain: Singles
     """Near 0 for noise and speech, and about 0.5 for held notes."""
 
+    rumble_share: Singles
+    """The part of `energy` that is as low as wind on a microphone."""
+
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
         """Cheering and applause, in order."""
@@ -84,14 +87,15 @@ def _describe(samples: Singles) -> Singles:
     # torch and librosa take seconds to import, which a silent track does not have to pay.
     from reelrank.features.crowd import hear_crowd
     from reelrank.features.music import hear_music
-    from reelrank.features.spectrum import on_one_thread, spectrum_of
+    from reelrank.features.spectrum import on_one_thread, rumble_share, spectrum_of
     from reelrank.features.speech import hear_speech
 
     with on_one_thread():
         spectrum = spectrum_of(samples)
         crowd, speech, music = hear_crowd(spectrum), hear_speech(spectrum), hear_music(spectrum)
         impact_db = hear_hits(spectrum, music, late=lead - first * HOP)
-    return np.stack([_energy(samples), *crowd, *speech, impact_db, music])[:, first : first + count]
+        rumble = rumble_share(spectrum)
+    return np.stack([_energy(samples), *crowd, *speech, impact_db, music, rumble])[:, first : first + count]
 
 
 def _energy(samples: Singles) -> Singles:

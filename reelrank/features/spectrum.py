@@ -19,6 +19,7 @@ from reelrank.media.sound import RATE_HZ
 
 WINDOW = 1024
 MEL_BANDS = 40
+RUMBLE_HZ = 250
 BINS_HZ = librosa.fft_frequencies(sr=RATE_HZ, n_fft=WINDOW)
 FLOOR = 1e-6
 """Added to powers before a logarithm: 60 dB under the mean bin of levelled sound."""
@@ -60,6 +61,10 @@ def spectrum_of(samples: Singles) -> Spectrum:
     levelled *= 0.05 / levelled.square().mean().sqrt()
     power = power_spectra(windows(levelled, WINDOW))
     return Spectrum(levelled, power, (power @ _mel_filters() + FLOOR).log())
+
+
+def rumble_share(spectrum: Spectrum) -> Singles:
+    return (spectrum.power[:, band(0, RUMBLE_HZ)].sum(1) / (spectrum.power.sum(1) + FLOOR)).numpy()
 
 
 def windows(samples: Tensor, length: int) -> Tensor:

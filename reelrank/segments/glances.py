@@ -11,36 +11,50 @@ from reelrank.segments.court_lines import find_lines
 SAME_VIEW_LEVELS = 9.0
 """Layouts nearer than this come from one camera, framed one way."""
 
-_LAYOUT_SIZE = (8, 6)
+TOP_SHARE = 0.65
+"""Of the picture's height. The filmer's own feet, skis or board stay below it."""
+
+LAYOUT_SIZE = (8, 6)
 _SKETCH_SIZE = (64, 36)
 _SAME_COLOUR_LEVELS = 22
 
 GLANCE = np.dtype(
     [
         ("time_s", np.float64),
-        ("layout", np.uint8, 3 * _LAYOUT_SIZE[0] * _LAYOUT_SIZE[1]),
+        ("layout", np.uint8, 3 * LAYOUT_SIZE[0] * LAYOUT_SIZE[1]),
         ("sketch", np.uint8, _SKETCH_SIZE[::-1]),  # in grey, fine enough to show a score graphic
         ("ground", np.uint8, 3),  # the dominant colour where a court would lie
         ("ground_share", np.float32),
         ("across", np.float32),  # this and the next two: see `Lines`
         ("along", np.float32),
         ("receding", np.float32),
+        ("edges", np.float32, (3, 2)),  # the usual and the strong: of all, of the top, and at half the size
     ]
 )
 
 
 def glance(time_s: float, picture: MatLike) -> NDArray[np.void]:
-    sketch = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _SKETCH_SIZE, interpolation=cv2.INTER_AREA)
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    sketch = cv2.resize(grey, _SKETCH_SIZE, interpolation=cv2.INTER_AREA)
+    half = cv2.pyrDown(grey)
+    edges = [_edge_levels(part) for part in (half, half[: int(TOP_SHARE * len(half))], cv2.pyrDown(half))]
     return np.array(
-        (time_s, _layout(picture), sketch, *dominant_colour(picture), *find_lines(picture)), GLANCE
+        (time_s, _layout(picture), sketch, *dominant_colour(picture), *find_lines(picture), edges), GLANCE
     )
+
+
+def _edge_levels(grey: MatLike) -> NDArray[np.intp]:
+    """The median of the Laplacian's size, and what one pixel in two hundred reaches."""
+    sizes = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
+    below = cv2.calcHist([sizes], [0], None, [256], [0, 256]).cumsum()
+    return np.asarray(below.searchsorted((0.5 * sizes.size, 0.995 * sizes.size)))
 
 
 def _layout(picture: MatLike) -> NDArray[np.uint8]:
     """A thumbnail so small that players vanish from it, and one camera's view stays the same."""
-    columns, rows = _LAYOUT_SIZE
+    columns, rows = LAYOUT_SIZE
     sampled = cv2.resize(picture, (8 * columns, 8 * rows), interpolation=cv2.INTER_LINEAR)
-    return np.asarray(cv2.resize(sampled, _LAYOUT_SIZE, interpolation=cv2.INTER_AREA), np.uint8).ravel()
+    return np.asarray(cv2.resize(sampled, LAYOUT_SIZE, interpolation=cv2.INTER_AREA), np.uint8).ravel()
 
 
 def layout_distances(glances: NDArray[np.void], others: NDArray[np.void]) -> Floats:

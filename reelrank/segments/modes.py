@@ -6,13 +6,9 @@ import numpy as np
 
 from reelrank.records import Mode, Span
 from reelrank.segments.court_view import height_of_view, marking
-from reelrank.segments.edges import SHORTEST_RALLY_S
-from reelrank.segments.play import Play
 from reelrank.segments.shots import Shot
 from reelrank.segments.subjects import Recognise
 from reelrank.spans import runs, whole
-
-PIECE_S = 4.0
 
 _LONGEST_BROADCAST_SHOT_S = 120.0
 _LONGEST_RALLY_S = 45.0
@@ -55,9 +51,3 @@ def _shows_something_else(shots: Sequence[Shot], duration_s: float, subject: Rec
         return bool(np.mean([seen.other for seen in subjects]) > _SURELY_OTHER)
     glances = np.concatenate([shot.glances for shot in shots])
     return bool((marking(glances) > 0.3).mean() < _LEAST_MARKED_SHARE) and any(shot.tracks for shot in shots)
-
-
-def even_pieces(shots: Sequence[Shot]) -> list[Play]:
-    """The segments of `general` mode: each shot in equal parts of about `PIECE_S`."""
-    long_enough = (shot for shot in shots if shot.length_s >= SHORTEST_RALLY_S)
-    return [Play(piece.start_s, piece.end_s, shot) for shot in long_enough for piece in shot.split(PIECE_S)]

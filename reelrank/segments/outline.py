@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from reelrank.features.soundscape import Soundscape
 from reelrank.records import Break, Span
 from reelrank.segments.breaks import find_breaks
-from reelrank.segments.modes import even_pieces
+from reelrank.segments.pieces import even_pieces
 from reelrank.segments.play import find_play
 from reelrank.segments.replays import main_camera_replays, replay_spans
 from reelrank.segments.scoreboard import learn_scoreboard

@@ -50,6 +50,10 @@ class Framing:
         rows = slice(round(top * height), round(bottom * height))
         return cls(height, width, rows, slice(round(left * width), round(right * width)))
 
+    @property
+    def aspect(self) -> float:
+        return float((self.columns.stop - self.columns.start) / (self.rows.stop - self.rows.start))
+
     def picture(self, frame: Frame) -> Pixels:
         return np.ascontiguousarray(frame.colour(self.height, self.width)[self.rows, self.columns])
 

@@ -1,6 +1,5 @@
 """Splits what the second look saw at the cuts."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from reelrank.records import Floats, Span
 from reelrank.segments.glances import SAME_VIEW_LEVELS, layout_distances
 from reelrank.segments.jump_cuts import jump_cuts
 from reelrank.segments.steps import STEP_S, plain_cuts
+from reelrank.spans import rows_during
 
 _NEARBY_STEPS = 7
 _FLASH_S = 0.5
@@ -56,8 +56,7 @@ class Shot(Span):
         return np.array([track.times_s[[0, -1]] for track in self.tracks]).reshape(-1, 2)
 
     def steps_during(self, span: Span) -> NDArray[np.void]:
-        first = bisect_right(self.steps["time_s"], span.start_s)
-        return self.steps[first : bisect_left(self.steps["since_s"], span.end_s)]
+        return self.steps[rows_during(self.steps["since_s"], self.steps["time_s"], span)]
 
     def tracks_during(self, span: Span) -> list[Track]:
         first_s, last_s = self._followed_s.T

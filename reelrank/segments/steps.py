@@ -20,6 +20,7 @@ STEP = np.dtype(
         ("since_s", np.float64),  # the frame that this one is compared with
         ("time_s", np.float64),
         ("camera", np.complex64, 2),
+        ("shift", np.complex64),  # of the middle of the picture, in its heights
         ("pan", np.float32),  # this and the next: picture heights a second
         ("spread", np.float32),
         ("changed_share", np.float32),
@@ -51,6 +52,7 @@ def watch(pictures: Iterable[tuple[float, MatLike]], settled_s: float) -> Watche
             since_s,
             time_s,
             (complex(cos, sin), complex(right, down) / unit_px),
+            motion.shift_px / unit_px,
             motion.pan_px * per_s,
             motion.spread_px * per_s,
             cv2.countNonZero(motion.changed) / motion.changed.size,

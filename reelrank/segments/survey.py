@@ -14,6 +14,7 @@ from reelrank.segments.court_view import court_shots
 from reelrank.segments.glances import GLANCE
 from reelrank.segments.modes import detect_mode
 from reelrank.segments.picture import Framing
+from reelrank.segments.pieces import end_to_end
 from reelrank.segments.shots import Shot, split_at_cuts
 from reelrank.segments.subjects import Recogniser
 from reelrank.spans import within
@@ -59,7 +60,7 @@ def survey(
         if len(skimmed) and (rest := looks.unwatched(steps, duration_s)):
             steps, watched = looks.joined([(steps, watched), looks.second_look(source, framing, rest, crew)])
             shots = split_at_cuts(steps, watched, duration_s)
-        court = shots
+        court = end_to_end(shots, steps, watched, source.keyframe_times_s, duration_s)
     glances = np.r_[skimmed, watched]
     asides: list[Shot] = []
     if spans and mode != "general":

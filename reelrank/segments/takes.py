@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from reelrank.features.tracks import Track
 from reelrank.records import Span
+from reelrank.segments.pieces import glances_during
 from reelrank.segments.shots import Shot
 from reelrank.segments.steps import STEP
 from reelrank.segments.survey import Survey
@@ -23,6 +24,11 @@ class Take(Span):
     def steps(self) -> NDArray[np.void]:
         """Those of the shots within the span. A cut is in no shot, so it never counts as motion."""
         return np.concatenate([np.empty(0, STEP), *(shot.steps_during(self) for shot in self.shots)])
+
+    @property
+    def glances(self) -> NDArray[np.void]:
+        """Never empty where there are steps."""
+        return np.concatenate([glances_during(shot.glances, self) for shot in self.shots])
 
     @cached_property
     def tracks(self) -> list[Track]:

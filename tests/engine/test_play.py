@@ -27,7 +27,7 @@ def sound_of(hits_s, length_s):
     struck = np.zeros(round(length_s / FRAME_S), np.float32)
     struck[(np.array(hits_s) / FRAME_S).astype(int)] = 1
     none = 0 * struck
-    return Soundscape(1e-6 + 0.01 * struck, none, none, none, none + np.nan, none, 50 * struck, none)
+    return Soundscape(1e-6 + 0.01 * struck, none, none, none, none + np.nan, none, 50 * struck, none, none)
 
 
 @settings(max_examples=25)

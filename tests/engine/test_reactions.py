@@ -26,7 +26,7 @@ def heard(cheers=(), talk=()):
         speech[frames], pitch_hz[frames], effort_db[frames] = 1, pitch, effort
     energy = crowd + 0.03**2 * speech + 1e-6
     return Soundscape(
-        energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db, 0 * energy, 0 * energy
+        energy, np.sign(crowd), crowd / energy, speech, pitch_hz, effort_db, *np.zeros((3, len(energy)))
     )
 
 

@@ -3,10 +3,10 @@ import uuid
 import pytest
 from django.core.exceptions import PermissionDenied
 
+import reelrank
 from library import intake
 from library.models import Analysis, Job, Video
 from library.own_spans import set_spans
-from reelrank import BadInput
 from tests.engine.drawn import close_up, rally, write
 
 SPANS = [[0.5, 3.5], [4.25, 5.5]]
@@ -65,10 +65,18 @@ def test_going_back_while_the_spans_are_still_queued_wins(admin, video, work):
 
 def test_bad_spans_and_other_people_change_nothing(owner, other):
     video = owner.stock(audience="members")
-    with pytest.raises(BadInput, match="past the end"):
+    with pytest.raises(reelrank.BadInput, match="past the end"):
         set_spans(owner.user, uuid.uuid4(), video, [[1, video.analysis.duration_s + 5]])
     with pytest.raises(PermissionDenied):
         set_spans(other.user, uuid.uuid4(), video, SPANS)
     assert other.send(f"/videos/{video.id}/detect/").status_code == 403
     assert not video.segmentations.exists()
     assert not video.jobs.exists()
+
+
+def test_only_general_video_stores_signatures(admin, video, work):
+    assert not Analysis.objects.get().signatures.any()
+    admin.send(f"/videos/{video.id}/mode/", mode="general")
+    work()
+    found = reelrank.analyse(video.source.path, mode="general").segments
+    assert [row.tobytes() for row in Analysis.objects.get().signatures] == [each.signature for each in found]
