@@ -54,7 +54,8 @@ def viewers_rounds() -> dict[str, list[Means]]:
 def _rounds_of(profile_id: UUID, *state: Any) -> list[RealRound]:
     entries = Entry.objects.filter(profile=profile_id, kind__in=_STEERING).order_by("id")
     numbers: Counter[Place] = Counter()
-    method, rounds = METHOD, {}
+    rounds: dict[UUID, tuple[str, int, dict[str, Any]]] = {}
+    method = METHOD
     for line in log.standing(list(map(log.Line._make, entries.values_list(*log.Line._fields)))):
         if line.kind == _KIND.SETTINGS:
             method = line.value.get("method", method)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 
 from accounts.models import User
 from feedback.accuracy.tables import METHOD_NAMES
@@ -41,8 +42,8 @@ class StudyForm(forms.Form):
     )
     participants = _several(required=False, help_text="With none, it only replays the raters' scores.")
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, initial=PAPER, **kwargs)
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, initial=PAPER)
         fields: dict[str, Any] = self.fields
         for name, own in SettingsForm().fields.items():
             if name in ("m", "conf", "thres"):

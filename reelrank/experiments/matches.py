@@ -8,10 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.experiments.figures import Figures, of_list
+from reelrank.experiments.protocol import Protocol
 from reelrank.models.catalogue import Catalogue
 from reelrank.models.folds import Indices
 from reelrank.models.held_out import Tested
-from reelrank.models.metrics import comparable
+from reelrank.models.metrics import comparable, pairwise_accuracy
 from reelrank.models.ranker import Assessment
 from reelrank.records import Floats
 
@@ -65,6 +67,11 @@ class View:
 
     def satisfying(self, conf: float) -> NDArray[np.bool_]:
         return self.own >= conf - 1e-9
+
+    def measure(self, scores: Floats, truth: Floats, protocol: Protocol) -> Figures:
+        """The figures that depend on who the rater is."""
+        figures = of_list(protocol.listed(scores).passing, self.satisfying(protocol.conf), scores, truth)
+        return figures | {"own": pairwise_accuracy(scores, self.own)}
 
 
 def matches_of(videos: Sequence[Tested]) -> list[Match]:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reelrank.experiments.figures import Figures, of_list, of_order
+from reelrank.experiments.figures import Figures, of_order
 from reelrank.experiments.matches import Match, View
 from reelrank.experiments.protocol import ROUNDS, Draw, Protocol, Standing
-from reelrank.models.metrics import pairwise_accuracy
 from reelrank.models.ranker import Ranker
 from reelrank.records import Floats
 
@@ -82,8 +81,5 @@ def _measured(view: View, steps: Sequence[Standing]) -> list[Figures]:
     protocol, by_taste = steps[0].protocol, {}
     for taste in dict.fromkeys(step.taste for step in steps):
         scores = taste.score(view.assessment)
-        figures = of_list(protocol.listed(scores).passing, view.satisfying(protocol.conf), scores, view.truth)
-        by_taste[taste] = (
-            figures | of_order(scores, view.truth) | {"own": pairwise_accuracy(scores, view.own)}
-        )
+        by_taste[taste] = view.measure(scores, view.truth, protocol) | of_order(scores, view.truth)
     return [by_taste[step.taste] for step in steps]

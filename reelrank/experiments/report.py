@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reelrank.experiments.figures import Figures, Means, averaged, of_list, of_order
+from reelrank.experiments.figures import Figures, Means, averaged, of_order
 from reelrank.experiments.matches import Match, View, matches_of
 from reelrank.experiments.protocol import Draw, Protocol
 from reelrank.experiments.replays import Trial, played, trials_of
@@ -16,7 +16,7 @@ from reelrank.records import Floats
 from reelrank.taste.taste import METHODS
 
 # Beyond these the seed draws a sample, so that a report takes seconds in any library.
-MOST_MATCHES, MOST_TRIALS = 600, 100
+MOST_MATCHES, MOST_TRIALS = 400, 100
 
 
 def report_on(
@@ -58,13 +58,9 @@ def _of_models(matches: Sequence[Match], protocol: Protocol) -> dict[str, Means]
     by_model: dict[str, list[dict[str, Any]]] = {}
     for match in matches:
         for name, scores in model_scores(match.tested).items():
-            lists = (_of_list(view, scores[view.rows], view.truth, protocol) for view in match.views.values())
+            lists = (view.measure(scores[view.rows], view.truth, protocol) for view in match.views.values())
             by_model.setdefault(name, []).append({**averaged(lists), **of_order(scores, match.tested.truth)})
     return {name: averaged(figures) for name, figures in by_model.items()}
-
-
-def _of_list(view: View, scores: Floats, truth: Floats, protocol: Protocol) -> Figures:
-    return of_list(protocol.listed(scores).passing, view.satisfying(protocol.conf), scores, truth)
 
 
 def _against_the_rest(match: Match, protocol: Protocol) -> Iterator[Figures]:
@@ -75,7 +71,7 @@ def _against_the_rest(match: Match, protocol: Protocol) -> Iterator[Figures]:
         shared = View(match.tested, view.rater, view.rows[counts[view.rows] > 1])
         if len(shared.rows):
             rest = ((totals[shared.rows] - shared.own) / (counts[shared.rows] - 1)).round(9)
-            yield _of_list(shared, rest, shared.own, protocol) | of_order(rest, shared.own)
+            yield shared.measure(rest, shared.own, protocol) | of_order(rest, shared.own)
 
 
 def _by_round(trials: Sequence[Trial], ranker: Ranker, method: str, protocol: Protocol) -> dict[str, Any]:
