@@ -34,6 +34,12 @@ PUBLIC_URL = env.str("REELRANK_URL", "").strip().rstrip("/").lower()
 if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
     raise ImproperlyConfigured(f"REELRANK_URL must look like https://video.example.org; got {PUBLIC_URL!r}.")
 
+SCENES = env.bool("REELRANK_SCENES", True)
+try:
+    GRIDS_LIMIT_BYTES = int(float(env.str("REELRANK_GRIDS_GB", "").strip() or 10) * 10**9)
+except (ValueError, OverflowError):
+    raise ImproperlyConfigured("REELRANK_GRIDS_GB must be a number of gigabytes, such as 10.") from None
+
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")

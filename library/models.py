@@ -53,6 +53,7 @@ class Video(models.Model):
     collection = models.ForeignKey(Collection, models.PROTECT, related_name="videos")
     title = models.CharField(max_length=255)
     mode = models.CharField(max_length=10, choices=Mode, blank=True)
+    sport = models.CharField(max_length=60, blank=True, help_text="As `library.sports.sport_named` gives it.")
     is_sample = models.BooleanField(default=False)
     sample_kept = models.BooleanField(default=False, help_text="The offer to remove it was declined.")
     created = models.DateTimeField(auto_now_add=True, db_index=True)
@@ -113,7 +114,7 @@ class Analysis(models.Model):
     # These follow from the above and the video's edits. `library.edits` keeps them up to date.
     left_out = models.JSONField(default=list, help_text="The start, end and reason of each stretch.")
     count = models.PositiveIntegerField(help_text="Of the rallies that are not left out.")
-    revision = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="New whenever `left_out` is.")
+    revision = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="New when its ranking would be.")
 
     def __str__(self) -> str:
         return f"Analysis of {self.video_id}"
@@ -121,7 +122,7 @@ class Analysis(models.Model):
     @property
     def folder(self) -> Path:
         """Holds `poster.jpg`, a thumbnail per segment from `0.jpg` onwards, and the observations."""
-        return self.video.folder / "pictures" / str(self.id)
+        return Video(id=self.video_id).folder / "pictures" / str(self.id)
 
     @property
     def playback_copy(self) -> Path:

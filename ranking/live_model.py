@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from library.prepared import prepared
-from ranking.models import ModelVersion, Release
+from ranking.models import ModelVersion, Release, SceneRelease, SceneVersion
 from reelrank.models.ranker import Ranker
 from reelrank.records import MODES, SUBSPACES
 
@@ -41,6 +41,18 @@ class LiveModel:
     trained: dict[str, Serving]
     """By mode. The others have the prior."""
 
+    scenes: dict[tuple[str, str], SceneVersion]
+    """By sport and mode. The shared ones have an empty sport."""
+
+    @property
+    def with_scene(self) -> bool:
+        return bool(self.scenes)
+
+    def scene_for(self, sport: str, mode: str, backbone: str) -> SceneVersion | None:
+        """The sport's own, or else the shared one, of those that can read this backbone's grids."""
+        found = (self.scenes.get((each, mode)) for each in (sport, ""))
+        return next((each for each in found if each and each.backbone == backbone), None)
+
     def of(self, mode: str) -> Serving:
         return self.trained.get(mode, PRIOR)
 
@@ -57,7 +69,8 @@ def live_model() -> LiveModel:
 @prepared
 def _releases() -> QuerySet[Release, Any]:
     """All of them, since removing a sample can take away any."""
-    return Release.objects.order_by("id").values_list("created")
+    scenes = SceneRelease.objects.values_list("created")
+    return Release.objects.values_list("created").union(scenes, all=True).order_by("created")
 
 
 @lru_cache(maxsize=2)
@@ -65,4 +78,11 @@ def _load(releases: tuple[Any, ...]) -> LiveModel:
     live = dict(Release.objects.order_by("id").values_list("mode", "model"))
     versions = ModelVersion.objects.defer("report").in_bulk([each for each in live.values() if each])
     found = {mode: version for mode in MODES if (version := versions.get(live.get(mode)))}
-    return LiveModel({mode: Serving(each.ranker, each) for mode, each in found.items()})
+    return LiveModel({mode: Serving(each.ranker, each) for mode, each in found.items()}, _live_scenes())
+
+
+def _live_scenes() -> dict[tuple[str, str], SceneVersion]:
+    releases = SceneRelease.objects.order_by("id").values_list("sport", "mode", "model")
+    live = {(sport, mode): model for sport, mode, model in releases}
+    versions = SceneVersion.objects.defer("data").in_bulk([each for each in live.values() if each])
+    return {place: versions[model] for place, model in live.items() if model in versions}

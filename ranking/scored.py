@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from library.models import Analysis
 from ranking.live_model import LiveModel, Serving
-from ranking.models import Scores
+from ranking.models import Scene, Scores
+from ranking.scenes.arrays import pictured
 from reelrank.models.measures import named
 from reelrank.models.ranker import SCORING_VERSION, Assessment
 from reelrank.moments import Signatures
@@ -95,10 +96,11 @@ def load_scored(model: LiveModel, video_ids: Collection[UUID]) -> dict[UUID, Sco
 
 def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
     """By revision, as the caller read it: segments never change, so a later edit does not matter."""
-    rows = []
+    rows, scenes = [], Scene.objects.in_bulk([each.id for each in analyses])
     for each in analyses:
         with suppress(Analysis.DoesNotExist):
-            data = _packed(model.of(each.mode), copy(each))  # only the copy loads the segments
+            # Only the copy loads the segments.
+            data = _packed(model.of(each.mode), copy(each), scenes.get(each.id))
             key = {"analysis": each, "revision": each.revision, "model_id": model.of(each.mode).id}
             rows.append(Scores(**key, version=SCORING_VERSION, data=data))
     try:
@@ -110,8 +112,8 @@ def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
     return {row.revision: bytes(row.data) for row in rows}
 
 
-def _packed(model: Serving, analysis: Analysis) -> bytes:
-    measures, rallies = analysis.measures, [analysis.rallies[row] for row in analysis.kept]
+def _packed(model: Serving, analysis: Analysis, scene: Scene | None) -> bytes:
+    measures, rallies = pictured(analysis, scene), [analysis.rallies[row] for row in analysis.kept]
     assessment = model.ranker.assess(measures)
     replays = [[index, *span] for index, rally in enumerate(rallies) for span in rally["replays"]]
     arrays = {
@@ -123,11 +125,16 @@ def _packed(model: Serving, analysis: Analysis) -> bytes:
         "values": np.c_[measures.features, measures.extras].astype(np.float32),
         "signatures": analysis.signatures,
         "replays": np.array(replays, float).reshape(-1, 3),
+        "scene": assessment.scene,
+        "looks": assessment.looks,
     }
-    return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+    return safetensors.numpy.save(
+        {name: np.ascontiguousarray(array) for name, array in arrays.items() if array is not None}
+    )
 
 
 def _unpacked(model: Serving, analysis: Analysis, data: bytes) -> Scored:
     arrays: dict[str, Any] = safetensors.numpy.load(data)
-    assessment = Assessment(arrays.pop("standard"), arrays.pop("subspaces"), analysis.video_id, model.ranker)
+    parts = {name: arrays.pop(name, None) for name in ("standard", "subspaces", "scene", "looks")}
+    assessment = Assessment(**parts, name=analysis.video_id, by=model.ranker)
     return Scored(analysis, assessment=assessment, **arrays)

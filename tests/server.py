@@ -34,6 +34,7 @@ class Server:
         self.url = f"http://127.0.0.1:{port}"
         self.data, self._log = Path(folder, "data"), Path(folder, "server.log")
         self.env = {**os.environ, "REELRANK_DATA": str(self.data), "REELRANK_PORT": str(port)}
+        self.env.setdefault("REELRANK_SCENES", "off")  # it would download weights, and re-rank open pages
 
     def __enter__(self):
         return self.start()

@@ -8,6 +8,7 @@ for _name in [name for name in os.environ if name.startswith("REELRANK_") and na
     del os.environ[_name]
 os.environ["REELRANK_DATA"] = _scratch.name
 os.environ["REELRANK_WEIGHTS"] = "none"  # the tests of the image model ask for it
+os.environ["REELRANK_SCENES"] = "off"  # and those of the scene network for this
 
 from hlsite.settings import *  # noqa: E402, F403
 
