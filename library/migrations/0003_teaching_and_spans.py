@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -19,6 +21,20 @@ class Migration(migrations.Migration):
             model_name="collection",
             name="teaches",
             field=models.BooleanField(default=False, help_text="Its owner lets shared models train on it."),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="sport",
+            field=models.CharField(
+                blank=True, help_text="As `library.sports.sport_named` gives it.", max_length=60
+            ),
+        ),
+        migrations.AlterField(
+            model_name="analysis",
+            name="revision",
+            field=models.UUIDField(
+                db_index=True, default=uuid.uuid4, help_text="New when its ranking would be."
+            ),
         ),
         migrations.CreateModel(
             name="Segmentation",

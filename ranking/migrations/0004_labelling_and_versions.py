@@ -28,6 +28,19 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="SceneTraining",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("material", models.JSONField(help_text="As `ranking.scenes.material` counted it.")),
+                ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
         migrations.AddField(
             model_name="label",
             name="batch",
@@ -95,6 +108,29 @@ class Migration(migrations.Migration):
             model_name="modelversion",
             name="report",
             field=models.JSONField(help_text="The paper's experiments on its held-out labels.", null=True),
+        ),
+        migrations.CreateModel(
+            name="Basis",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "circle",
+                    models.CharField(
+                        help_text="Whose videos: see `scenes.backlog`.", max_length=40, unique=True
+                    ),
+                ),
+                ("videos", models.JSONField(help_text="The ids of the circle's videos when it was fitted.")),
+                ("data", models.BinaryField(help_text="`Components.to_bytes`")),
+                (
+                    "shared",
+                    models.ForeignKey(
+                        help_text="The one that it is aligned to.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="ranking.basis",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="HeldOut",
@@ -188,6 +224,133 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SceneVersion",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("number", models.PositiveIntegerField(help_text="What people call it by.")),
+                ("sport", models.CharField(blank=True, help_text="Empty for a shared model.", max_length=60)),
+                ("modes", models.JSONField(help_text="Of the videos that it was tested on.")),
+                (
+                    "backbone",
+                    models.CharField(help_text="The frozen one that it started from.", max_length=80),
+                ),
+                ("fine_tuned", models.BooleanField(default=False)),
+                (
+                    "sources",
+                    models.JSONField(default=dict, help_text="How many segments each kind of label covered."),
+                ),
+                ("imported", models.BooleanField(default=False)),
+                (
+                    "contests",
+                    models.JSONField(default=dict, help_text="By mode: how it did on held-out labels."),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("data", models.BinaryField(help_text="`SceneModel.to_bytes`")),
+                ("videos", models.ManyToManyField(related_name="+", to="library.video")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SceneRelease",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "sport",
+                    models.CharField(blank=True, help_text="Empty for the shared model.", max_length=60),
+                ),
+                ("mode", models.CharField(max_length=10)),
+                (
+                    "by_hand",
+                    models.BooleanField(default=False, help_text="Then no unattended training replaces it."),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="ranking.sceneversion"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SceneHeldOut",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "scores",
+                    models.JSONField(help_text="The start, end and score of each segment that was held out."),
+                ),
+                (
+                    "video",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="held_out",
+                        to="ranking.sceneversion",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Scene",
+            fields=[
+                (
+                    "analysis",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="scene",
+                        serialize=False,
+                        to="library.analysis",
+                    ),
+                ),
+                (
+                    "backbone",
+                    models.CharField(blank=True, help_text="Empty until it has been seen.", max_length=80),
+                ),
+                ("rows", models.PositiveIntegerField(default=0)),
+                (
+                    "looks",
+                    models.UUIDField(
+                        help_text="The basis that they came from, which may be gone.", null=True
+                    ),
+                ),
+                ("share", models.FloatField(help_text="Of the decoding that is under way.", null=True)),
+                ("problem", models.TextField(blank=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("retry_at", models.DateTimeField(null=True)),
+                (
+                    "model",
+                    models.ForeignKey(
+                        help_text="Whose scores rank it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="ranking.sceneversion",
                     ),
                 ),
             ],
