@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Lower
 
 from library.models import Video
 from ranking.sheets.rows import CLOCKS, Choices
@@ -9,7 +10,7 @@ from ranking.sheets.values import SCALES
 
 class ChoicesForm(forms.Form):
     video = forms.ModelChoiceField(
-        Video.objects.order_by("title", "created"), required=False, empty_label="As the file says"
+        Video.objects.order_by(Lower("title"), "created"), required=False, empty_label="As the file says"
     )
     scale = forms.ChoiceField(
         label="Scores run from",

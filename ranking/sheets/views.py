@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -39,7 +40,7 @@ def files(request: SignedInRequest) -> HttpResponse:
         "form": ChoicesForm(request.POST),
         "limit_bytes": reading.LIMIT_BYTES,
         "too_large": reading.TOO_LARGE,
-        "videos": Video.objects.order_by("title", "created"),
+        "videos": Video.objects.order_by(Lower("title"), "created"),
         "labelled": labelled.exists(),
         "blind": unfinished(request.user).order_by("title"),
         "page": Paginator(done, 10).get_page(request.GET.get("page")),

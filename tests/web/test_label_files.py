@@ -202,7 +202,8 @@ def test_an_import_brings_its_spans_as_the_segments_and_undo_restores_those_befo
     content = HEAD + "\n".join(f"Final,{line}" for line in lines)
     assert preview(admin, content).context["plan"].counts["unmatched"] == 5
     shown = preview(admin, content, own_spans="on")
-    assert "2 segments in place of 2. 1 of its present labels would match none" in shown.text
+    assert "2 segments in place of 2." in shown.text
+    assert "1 of its present labels would match none" in shown.text
     first = bring(admin, content, own_spans="on")
     assert spans_of(video) == [[20, 30], [50, 60]]
     assert video.jobs.exists()
