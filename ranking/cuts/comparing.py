@@ -49,7 +49,8 @@ def ask(user: User, client_id: UUID, match: Video, edit: Video) -> None:
 def compare(job: Job, progress: Progress) -> None:
     cuts = Cut.objects.filter(job=job.pk)
     if not (cut := cuts.select_related("video__analysis", "edit").first()):
-        return queue.finish(job)
+        queue.finish(job)
+        return
     if cut.edit is None:
         raise UnusableVideo("The edit was removed from the library before it was compared.")
     match = cut.video.source.path
