@@ -87,6 +87,15 @@ def test_past_rounds_give_no_order_away_not_even_anothers_to_an_admin(admin):
     assert naming() == paths
 
 
+def test_a_profile_whose_rounds_are_all_hidden_still_has_a_place_for_each_chart(admin):
+    video = admin.stock()
+    admin.submit(video, liked=[1])
+    admin.enter(video, "labels", 0, score=0.5)
+    page, figures = admin.get("/profile/").text, admin._json("/profile/", "figures")
+    assert "ra" in figures
+    assert all(f'id="{name}"' in page for name in figures)
+
+
 def test_a_new_rater_is_told_what_waits(admin, rater):
     assert "Nothing waits for your scores yet" in rater.get("/").text
     video = admin.stock(audience="members")
