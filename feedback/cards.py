@@ -22,6 +22,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
     cards = _cards(listing)
     return {
         "profile": listing.profile,
+        "scene_sources": listing.scene_sources,
         "servings": listing.servings,
         "session": session,
         "settings": session.settings,

@@ -10,9 +10,10 @@ from feedback.lines import named_in, on_removed_videos, place_of, rallies_at, vi
 from feedback.log import Line
 from feedback.models import Entry
 from feedback.sessions import TEST, Mark, PastRound, Place, Session, Settings
+from ranking.live_model import LiveModel
 from ranking.scored import Scored
 from ranking.snapshot import Rally, Snapshot
-from reelrank.models.ranker import Assessment, Ranker
+from reelrank.models.ranker import Assessment
 from reelrank.taste.rounds import Feedback
 from reelrank.taste.taste import Taste
 
@@ -42,8 +43,8 @@ class History:
     weights_id: UUID | None
     """The setting of the sliders that still bears on the weights."""
 
-    def __init__(self, ranker: Ranker, settings: Settings, with_weights: bool) -> None:
-        self._ranker, self.settings, self._with_weights = ranker, settings, with_weights
+    def __init__(self, model: LiveModel, settings: Settings, with_weights: bool) -> None:
+        self._model, self.settings, self._with_weights = model, settings, with_weights
         self._then = Settings()
         """The method and the time of re-ranking as they were at the line being read."""
 
@@ -54,7 +55,7 @@ class History:
         self._clear()
 
     def _clear(self) -> None:
-        self.taste = Taste(self._ranker, self.settings.method)
+        self.taste = Taste(self._model.ranker, self.settings.method, scene=self._model.with_scene)
         self.marks, self.watched, self.rounds = {}, {}, ()
         self.before_test = self.weights_id = None
         self._open = {place: Session(place, session.settings) for place, session in self._open.items()}

@@ -62,6 +62,13 @@ class Listing:
         modes = {each.mode for each in analyses if each.video_id in self.video_ids}
         return list(dict.fromkeys(self.model.of(mode) for mode in MODES if mode in modes)) or [PRIOR]
 
+    @property
+    def scene_sources(self) -> list[str]:
+        """What the live scene models learned from. A match's page names its own."""
+        if self.session.place.video_id or self.rallies.assessment.scene is None:
+            return []
+        return sorted({each.learned_from for each in self.model.scenes.values()} - {""})
+
     def holdable(self) -> list[int]:
         """Across the library, the watched rallies whose cards an open page may still show.
 

@@ -21,6 +21,7 @@ from library.views.shelf import shelf_state
 from ranking.blind import Unfinished
 from ranking.desk.progress import blind_state
 from ranking.desk.sittings import waiting_ids
+from ranking.scenes import scene_note
 
 _LATEST_SHOWN = 4
 _LIST = {
@@ -59,7 +60,7 @@ class MatchPage(LivePage):
             state |= match_state(user, video.id) | {"window_s": observations.WINDOW_S}
         except Unfinished:
             return blind_state(user, video)
-        return state | mode_state(analysis) | left_out_state(analysis)
+        return state | mode_state(analysis) | left_out_state(analysis) | {"scene_note": scene_note(analysis)}
 
     @classmethod
     def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:

@@ -55,7 +55,7 @@ class _Replay:
                     self._go_back_to(first)
             if self._start != (start := (library.model, self._whole_log_settings())):
                 self._start = start
-                self._checkpoints = {0: History(library.model.ranker, start[1], self._with_weights)}
+                self._checkpoints = {0: History(library.model, start[1], self._with_weights)}
             return self._read_on(library)
 
     def _go_back_to(self, valid: int) -> None:

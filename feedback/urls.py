@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from feedback import pages, views
+from feedback import heat, pages, views
 from feedback.models import Entry
 
 _OF_A_SESSION = {
@@ -23,6 +23,7 @@ def _entries(prefix: str, scope: Entry.Scope) -> list[URLPattern]:
 urlpatterns = [
     path("", pages.HomePage.as_view(), name="home"),
     path("videos/<uuid:video_id>/", pages.MatchPage.as_view(), name="match"),
+    path("videos/<uuid:video_id>/attention/", heat.attention, name="attention"),
     path("taste-test/", pages.TasteTestPage.as_view(), name="taste_test"),
     path("sessions/", pages.SessionsPage.as_view(), name="sessions"),
     *_entries("for-you/", Entry.Scope.LIBRARY),

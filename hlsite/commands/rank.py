@@ -12,7 +12,9 @@ from hlsite.commands.model_files import read_model
 from hlsite.commands.progress import ProgressLine
 from reelrank.models.measures import named
 from reelrank.models.ranker import Ranker
-from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Mode, Span
+from reelrank.moments import signatures_of, top_moments
+from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Floats, Mode, Span
+from reelrank.taste.taste import M
 from reelrank.timecode import timecode
 
 _FORMATS = dict(zip(FEATURES, (".3f", ".2f", ".4f", ".0f", ".1f", ".1f", ".1f"), strict=True))
@@ -61,11 +63,18 @@ def _report(analysis: Analysis, ranker: Ranker) -> dict[str, Any]:
         "mode": analysis.mode,
         "model": "trained" if ranker.submodels else "prior",
         "segments": segments,
+        "moments": _moments(analysis, scores) if analysis.mode == "general" else [],
         "breaks": [
             {**_span(each), "kind": each.kind, "segments": list(map(_span, each.segments))}
             for each in analysis.breaks
         ],
     }
+
+
+def _moments(analysis: Analysis, scores: Floats) -> list[dict[str, float]]:
+    spans_s = np.array([[each.start_s, each.end_s] for each in analysis.segments]).reshape(-1, 2)
+    best = top_moments(spans_s, scores, signatures_of(each.signature for each in analysis.segments), M)
+    return [_span(Span(each.start_s, each.end_s)) | {"score": round(scores[each.best], 4)} for each in best]
 
 
 def _span(span: Span) -> dict[str, float]:
@@ -99,7 +108,9 @@ def _table(report: dict[str, Any]) -> str:
     table = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
     scorer = "untrained prior" if report["model"] == "prior" else "trained model"
     summary = f"{len(segments)} found in {video}, scored by the {scorer}."
-    return "\n".join([table, "", summary, *_left_out(report)])
+    moments = [f"{timecode(each['start_s'])} to {timecode(each['end_s'])}" for each in report["moments"]]
+    best = [f"The best moments: {', '.join(moments)}."] if moments else []
+    return "\n".join([table, "", summary, *best, *_left_out(report)])
 
 
 def _left_out(report: dict[str, Any]) -> list[str]:

@@ -87,7 +87,12 @@ on("click", "#submit-round", () => {
 /** What a key acts on: the card that was reached with Tab, or else the current rally. */
 export const chosenRow = () => holds.tabbedTo ?? player.row;
 
+// Its code is loaded only for those who open it.
+const toggleHeat = () => import("./heat/panel.js").then((panel) => panel.toggle());
+on("click", "[data-toggle-heat]", toggleHeat);
+
 onKeys({
+  h: toggleHeat,
   s: () => toggle(chosenRow(), true),
   x: () => toggle(chosenRow(), false),
   u: undo,

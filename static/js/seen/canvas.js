@@ -11,6 +11,15 @@ export function blank(canvas) {
   return { pen, width, height };
 }
 
+/** Where the picture lies in a player of this size, as [x, y, width, height]. Null while it shows no current frame. */
+export function pictureBox(video, width, height) {
+  // Until it is played or moved the player shows its poster, and while it seeks, the frame before.
+  if (!video.videoWidth || video.seeking || !(video.currentTime || video.played.length)) return null;
+  const scale = Math.min(width / video.videoWidth, height / video.videoHeight);
+  const [across, down] = [video.videoWidth * scale, video.videoHeight * scale];
+  return [(width - across) / 2, (height - down) / 2, across, down];
+}
+
 /** The theme's colours by the name of their variable. A canvas cannot resolve `light-dark()`, so an element does. */
 export function readColours(host, names) {
   const probe = host.appendChild(document.createElement("i"));

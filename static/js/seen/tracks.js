@@ -1,6 +1,6 @@
 // The players' tracks, drawn over the video. They are fetched a window of time at once.
 
-import { blank } from "./canvas.js";
+import { blank, pictureBox } from "./canvas.js";
 
 const TRAIL_S = 1;
 const LINGER_S = 0.12; // about one step between sightings
@@ -48,12 +48,10 @@ function placeAt(track, seconds) {
 export function drawTracks(canvas, video, tracks, colour) {
   const { pen, width, height } = blank(canvas);
   const now = video.currentTime;
-  // Until it is played or moved the player shows its poster, and while it seeks, the frame before.
-  if (!video.videoWidth || video.seeking || !(now || video.played.length)) return;
-  // The picture is centred in the player, at the largest size that fits.
-  const scale = Math.min(width / video.videoWidth, height / video.videoHeight);
-  const [across, down] = [video.videoWidth * scale, video.videoHeight * scale];
-  pen.translate((width - across) / 2, (height - down) / 2);
+  const picture = pictureBox(video, width, height);
+  if (!picture) return;
+  const [left, top, across, down] = picture;
+  pen.translate(left, top);
   pen.rect(0, 0, across, down);
   pen.clip();
   Object.assign(pen, { lineCap: "round", lineJoin: "round" });
