@@ -16,7 +16,8 @@ HOTTEST = """canvas => {
     [sum, x, y] = [sum + alpha, x + alpha * (at % width), y + alpha * Math.floor(at / width)];
   }
   const box = Math.min(width, (height * 16) / 9);
-  return sum && [Math.floor((6 * (y / sum - height / 2)) / ((box * 9) / 16) + 3), Math.floor((6 * (x / sum - width / 2)) / box + 3)];
+  const region = (at, whole, part) => Math.floor((6 * (at / sum - whole / 2)) / part + 3);
+  return sum && [region(y, height, (box * 9) / 16), region(x, width, box)];
 }"""
 
 
