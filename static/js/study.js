@@ -35,7 +35,7 @@ function beginRound() {
   const now = byId("cards")?.dataset.round;
   if (now === round) return;
   const [next] = unmarked();
-  if (round && now) toast(next === undefined ? "The new list has only rallies that you have marked. Submit it to go on." : `Round ${now}: here is your new list.`);
+  if (round && now) toast(`Round ${now}: ${next === undefined ? "nothing new to mark. Submit it to go on." : "here is your new list."}`);
   round = now;
   if (now) player.cue(next ?? rows()[0]);
 }
