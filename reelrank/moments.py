@@ -22,7 +22,10 @@ HIGH, NEARLY_AS_HIGH = 0.7, 0.1
 """A neighbour joins a moment with this score, or within this of the moment's best."""
 
 _TOUCHING_S = 0.05
-_SAME_COLOUR_LEVELS = 7.0
+_SAME_COLOUR_LEVELS = 9.0
+_EXPOSURE_LEVELS = 12.0
+"""So much brighter or darker all over is the camera's doing, or an encoder's."""
+
 _SAME_ACTION, _LEAST_ACTION = 0.15, 30
 """Action may differ by this share of both together, and this much more."""
 
@@ -117,11 +120,12 @@ def alike(signature: NDArray[np.uint8], others: Signatures) -> NDArray[np.bool_]
     """Which of the others show the same view, with the action in the same places."""
     if not signature[0]:
         return np.zeros(len(others), bool)
-    apart = abs(others.astype(np.int16) - signature)
-    same = np.asarray(apart[:, :_COLOUR_BYTES].sum(axis=1) < _SAME_COLOUR_LEVELS * _COLOUR_BYTES)
+    colours, actions = np.hsplit(others.astype(np.int16) - signature, [_COLOUR_BYTES])
+    brighter = colours.mean(axis=1, keepdims=True).clip(-_EXPOSURE_LEVELS, _EXPOSURE_LEVELS)
+    same = np.asarray(abs(colours - brighter).mean(axis=1) < _SAME_COLOUR_LEVELS)
     if same.any():
         action = others[:, _COLOUR_BYTES:].sum(axis=1) + signature[_COLOUR_BYTES:].sum()
-        same &= apart[:, _COLOUR_BYTES:].sum(axis=1) < _SAME_ACTION * action + _LEAST_ACTION
+        same &= abs(actions).sum(axis=1) < _SAME_ACTION * action + _LEAST_ACTION
     return same
 
 

@@ -18,12 +18,14 @@ def signature(take: Take, aspect: float) -> bytes:
         return b""
     layout = take.glances["layout"].mean(axis=0).reshape(*LAYOUT_SIZE[::-1], 3)
     colours = cv2.resize(layout, COLOUR_GRID[::-1], interpolation=cv2.INTER_AREA)
-    movers = steps["movers"][steps["pan"] < CALM_PAN].ravel()
+    # Under a moving camera, where things move in the picture says little.
+    stillness = np.interp(steps["pan"], (CALM_PAN / 2, 3 * CALM_PAN), (1, 0))
+    movers, areas = steps["movers"].ravel(), (steps["movers"]["area"] * stillness[:, np.newaxis]).ravel()
     rows, columns = ACTION_GRID
     # Shared between the nearest cells, so that a pixel more or less changes little.
     down = (1 - abs(rows * movers["place"].imag - 0.5 - np.arange(rows)[:, np.newaxis])).clip(min=0)
     across = (
         1 - abs(columns / aspect * movers["place"].real - 0.5 - np.arange(columns)[:, np.newaxis])
     ).clip(min=0)
-    action = 255 * np.sqrt((down * movers["area"]) @ across.T / (len(steps) * _FULL_CELL))
+    action = 255 * np.sqrt((down * areas) @ across.T / (len(steps) * _FULL_CELL))
     return np.r_[colours.ravel().clip(min=1), action.ravel().clip(max=255)].round().astype(np.uint8).tobytes()

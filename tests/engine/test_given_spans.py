@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import reelrank
 from reelrank.given_spans import MOST_SPANS, BadSpan, checked_spans
+from reelrank.media.probe import probe
 from reelrank.records import FEATURES, Span
+from reelrank.segments.looks import can_skim
 from tests.engine.drawn import CLAY, blank, close_up, court, rally, write
 
 AMMV, HD = FEATURES.index("ammv"), FEATURES.index("hd")
@@ -42,10 +44,19 @@ def test_the_detected_spans_give_the_detected_features(short_sample):
 
 def test_spans_are_measured_where_the_first_look_saw_no_court(short_sample):
     duration_s = short_sample.truth.duration_s
+    assert can_skim(probe(short_sample.path))
     analysis = reelrank.analyse(short_sample.path, spans=Span(0, duration_s).split(2))
     assert analysis.mode == "broadcast"
     assert np.isfinite(analysis.features[:, AMMV]).all()
-    assert not analysis.breaks
+
+
+def test_a_break_gives_way_to_a_span(tmp_path):
+    path = tmp_path / "clip.mp4"
+    write(path, [rally(125), close_up(4), rally(4)], size=(320, 180), rate_hz=5)
+    (warm_up,) = reelrank.analyse(path, spans=[(122, 133)]).breaks
+    assert (warm_up.kind, warm_up.end_s, warm_up.segments) == ("warm-up", 122, ())
+    inside = reelrank.analyse(path, spans=[(50, 58)])
+    assert (pairs(inside.segments), inside.breaks) == ([(50, 58)], ())
 
 
 def test_a_span_that_runs_over_a_cut_keeps_the_motion_of_its_court(clip):
