@@ -42,12 +42,13 @@ def test_the_detected_spans_give_the_detected_features(short_sample):
         assert ours.thumbnail == theirs.thumbnail
 
 
-def test_spans_are_measured_where_the_first_look_saw_no_court(short_sample):
-    duration_s = short_sample.truth.duration_s
-    assert can_skim(probe(short_sample.path))
-    analysis = reelrank.analyse(short_sample.path, spans=Span(0, duration_s).split(2))
+def test_spans_are_measured_where_the_first_look_saw_no_court(tmp_path):
+    path = tmp_path / "clip.mp4"
+    write(path, [rally(8), close_up(14)] * 3, size=(320, 180), rate_hz=5)
+    assert can_skim(probe(path))
+    analysis = reelrank.analyse(path, spans=Span(0, 66).split(2))
     assert analysis.mode == "broadcast"
-    assert np.isfinite(analysis.features[:, AMMV]).all()
+    assert (analysis.features[:, AMMV] > 0).all()
 
 
 def test_a_break_gives_way_to_a_span(tmp_path):
