@@ -116,10 +116,13 @@ class Migration(migrations.Migration):
                 (
                     "circle",
                     models.CharField(
-                        help_text="Whose videos: see `scenes.backlog`.", max_length=40, unique=True
+                        help_text="Whose videos: see `scenes.backlog`.", max_length=120, unique=True
                     ),
                 ),
-                ("videos", models.JSONField(help_text="The ids of the circle's videos when it was fitted.")),
+                (
+                    "videos",
+                    models.JSONField(help_text="The ids of the videos that it may have been fitted on."),
+                ),
                 ("data", models.BinaryField(help_text="`Components.to_bytes`")),
                 (
                     "shared",
@@ -340,7 +343,11 @@ class Migration(migrations.Migration):
                         help_text="The basis that they came from, which may be gone.", null=True
                     ),
                 ),
-                ("share", models.FloatField(help_text="Of the decoding that is under way.", null=True)),
+                (
+                    "stage",
+                    models.CharField(blank=True, help_text="Of the work that is under way.", max_length=80),
+                ),
+                ("share", models.FloatField(default=0)),
                 ("problem", models.TextField(blank=True)),
                 ("failures", models.PositiveSmallIntegerField(default=0)),
                 ("retry_at", models.DateTimeField(null=True)),
