@@ -89,12 +89,12 @@ def other():
     return Visitor("other")
 
 
+def do_jobs():
+    """Do the waiting jobs in this process."""
+    while waiting := Job.objects.filter(state="queued").order_by("id").first():
+        execute(queue.claim(waiting.id))
+
+
 @pytest.fixture
 def work():
-    """Do the waiting jobs in this process."""
-
-    def work():
-        while waiting := Job.objects.filter(state="queued").order_by("id").first():
-            execute(queue.claim(waiting.id))
-
-    return work
+    return do_jobs
