@@ -5,12 +5,14 @@ import pickle
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from reelrank.errors import BadInput
 from reelrank.scene.grids import Singles
@@ -53,18 +55,23 @@ class Backbone(nn.Module):
             return self(torch.from_numpy(pictures).to(best_device()).float()).float().cpu().numpy()
 
 
-class _Aligned(nn.Module):
-    """A ResNet centres its regions on pixels 0, 32, 64 and so on, which would skew a heat map.
-
-    A margin of half a region puts each centre in the middle of its own tile.
-    """
+class _LastTwoStages(nn.Module):
+    """A ResNet's last stage knows what is shown, and the one before still sees small things."""
 
     def __init__(self, resnet: nn.Module) -> None:
         super().__init__()
         self.resnet = resnet
 
     def forward(self, pictures: Tensor) -> Tensor:
-        return self.resnet(nn.functional.pad(pictures, (16, 0, 16, 0))).last_hidden_state[:, :, 1:, 1:]
+        # Its regions are centred on pixels 0, 32, 64 and so on, which would skew a heat map.
+        # A margin of half a region puts each centre in the middle of its own tile.
+        stages = self.resnet(
+            functional.pad(pictures, (16, 0, 16, 0)), output_hidden_states=True
+        ).hidden_states
+        fine, coarse = (stage[:, :, 1:, 1:].float() for stage in stages[-2:])
+        # Adding the last stage's channels in pairs makes room for the other's.
+        parts = functional.max_pool2d(fine, 3, 2, ceil_mode=True), coarse[:, ::2] + coarse[:, 1::2]
+        return torch.cat([functional.rms_norm(part, part.shape[1:], eps=1e-8) for part in parts], dim=1)
 
 
 def pretrained(downloaded: Callable[[float], None] = lambda _: None) -> Backbone:
@@ -83,14 +90,16 @@ def resnet(folder: Path) -> Backbone:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        layers, found = transformers.ResNetModel.from_pretrained(
+        loaded: Any = transformers.ResNetModel.from_pretrained(
             folder, local_files_only=True, use_safetensors=True, output_loading_info=True
         )
     except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
         raise BadInput(f"{folder.name}/ does not hold a whole ResNet.") from error
+    layers, found = loaded
     if found["missing_keys"]:
         raise BadInput(f"{folder.name}/ holds the weights of another network than a ResNet.")
-    return Backbone("resnet", _Aligned(layers), 192, layers.config.hidden_sizes[-1])
+    *_, fine, coarse = layers.config.hidden_sizes
+    return Backbone("resnet", _LastTwoStages(layers), 192, fine + coarse // 2)
 
 
 def alexnet(file: Path) -> Backbone:

@@ -60,8 +60,8 @@ class Grids:
                 index = safetensors.numpy.load(file.read(end - start))
                 identity = _identity(file)
             name, shape = index["backbone"].tobytes().decode(), tuple(index["shape"].tolist())
-            arrays = (index[key] for key in ("spans", "pooled", "frames", "times", "scales"))
-            grids = cls(path, name, shape, *arrays, _identity=identity)  # type: ignore[misc]
+            segments = index["spans"], index["pooled"], index["frames"]
+            grids = cls(path, name, shape, *segments, index["times"], index["scales"], identity)
         except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
             raise BadInput(f"{path.name} is missing, or is not a whole file of grids.") from error
         if start != len(grids._scales) * math.prod(shape):

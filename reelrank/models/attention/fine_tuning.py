@@ -18,7 +18,7 @@ from reelrank.models.metrics import mean_of
 from reelrank.records import Progress
 from reelrank.scene.backbones import Backbone
 
-SCHEDULE = Schedule(epochs=4, videos=2, segments=6, rate=0.001, attention_rate=0.01)
+SCHEDULE = Schedule(epochs=4, videos=2, segments=6, rate=0.001, attention_rate=0.001)
 """A step holds 120 pictures and their gradients."""
 
 _STAGE = "Fine-tuning the backbone"
@@ -36,9 +36,8 @@ def fine_tune(
 ) -> SceneModel:
     """Trains one of the model's networks further, with a copy of the backbone that made its grids.
 
-    The videos' grids are those of `write_pictures`. The epoch is chosen on the fold which that network
-    never saw, and if none gains there, `model` itself comes back. Otherwise the result needs new grids,
-    from `backbone_of`.
+    The videos' grids are those of `write_pictures`. The epoch is chosen on a fold that is left out, and if
+    none gains there, `model` itself comes back. Otherwise the result needs new grids, from `backbone_of`.
     """
     backbone = backbone_of(model, backbone)
     if any(video.grids.shape != (backbone.side_px, backbone.side_px, 3) for video in videos):

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.lr_scheduler import LinearLR
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from reelrank.models.attention.labelled import Labelled
@@ -16,7 +18,7 @@ from reelrank.scene.backbones import Backbone
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 6
+    epochs: int = 4
     steps: int = 25
     """In an epoch."""
 
@@ -26,11 +28,12 @@ class Schedule:
 
     rate: float = 0.01
     decay: float = 0.1
-    attention_rate: float = 0.1
+    attention_rate: float = 0.01
     attention_decay: float = 0.01
     backbone_rate: float = 1e-5
 
 
+_WARM_UP_STEPS = 10
 _MEMORY = 0.95
 """The weights that are kept are a moving average over the steps, which is steadier than the last step's."""
 
@@ -53,13 +56,17 @@ class Learner:
         ranking = torch.optim.SGD(
             network.ranking.parameters(), schedule.rate, momentum=0.9, weight_decay=schedule.decay, fused=True
         )
-        groups = [{"params": [network.attention.weight, network.bias]}]
+        groups: list[dict[str, Any]] = [{"params": [network.attention.weight, network.bias]}]
         if backbone:
             groups.append({"params": list(backbone.parameters()), "lr": schedule.backbone_rate})
         others = torch.optim.AdamW(
             groups, schedule.attention_rate, weight_decay=schedule.attention_decay, fused=True
         )
-        self._optimisers = ranking, others
+        # Full steps at once would clear an easy task's margin before the attention had learned anything.
+        self._rates = [
+            LinearLR(ranking, 0.05, total_iters=_WARM_UP_STEPS),
+            LinearLR(others, 0.05, total_iters=_WARM_UP_STEPS),
+        ]
 
     def epoch(self) -> Network:
         """Trains for one more, and gives the network as it then stands."""
@@ -73,7 +80,7 @@ class Learner:
     def _step(self) -> None:
         count = self._schedule.videos
         chosen = np.resize(self._rng.permutation(len(self._videos)), count)
-        videos = [self._videos[at] for at in chosen]
+        videos = [self._videos[at] for at in chosen.tolist()]
         parts = [(video.grids, video.draw(self._schedule.segments, self._rng)) for video in videos]
         pooled = torch.cat([self._network.pooled(cells) for cells in cells_of(parts, self._backbone)])
         scores = self._network(pooled.unflatten(0, (count, -1)), *whereabouts(parts))
@@ -81,11 +88,11 @@ class Learner:
         gaps = np.maximum(targets[:, :, None] - targets[:, None], 0)
         gaps /= gaps.max(axis=(1, 2), keepdims=True)
         loss = hinge_loss(scores, scores.new_tensor(gaps), scores.new_tensor([*map(self._pace, videos)]))
-        for optimiser in self._optimisers:
-            optimiser.zero_grad()
         loss.backward()
-        for optimiser in self._optimisers:
-            optimiser.step()
+        for rate in self._rates:
+            rate.optimizer.step()
+            rate.optimizer.zero_grad()
+            rate.step()
         self._average.update_parameters(self._network)
 
     def _pace(self, video: Labelled) -> float:

@@ -86,7 +86,9 @@ class SceneModel:
             raise refused("it is damaged, or holds something else") from error
         if version != _FORMAT:
             raise refused("it is from a newer version")
-        finite = all(np.isfinite(own).all() for own in (model.centre, model.spread, *arrays.values()))
+        finite = all(
+            np.isfinite(own).all() for own in [np.array([model.centre, model.spread]), *arrays.values()]
+        )
         if not (finite and model.networks and model.spread > 0):
             raise refused("it holds numbers that no training gives")
         return model

@@ -18,13 +18,16 @@ from reelrank.models.metrics import mean_of
 from reelrank.records import Floats, Progress
 
 SCHEDULE = Schedule()
-FURTHER = Schedule(epochs=3, steps=15, rate=0.003, attention_rate=0.03)
+FURTHER = Schedule(epochs=3, steps=15, rate=0.003, attention_rate=0.003)
 """For a model that starts from another."""
 
 _STAGE = "Training the scene network"
 _CONTEXTS_S = (0.0, 2.0, 4.0)
 _LEAST_TO_PLACE = 20
 """With fewer videos, where their highlights happen to lie could win by luck."""
+
+_HEAD_START = 0.02
+"""What further training must gain. On a domain's few videos, luck alone gives a smaller gain."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,8 +163,12 @@ class _Runs:
                 weights.setdefault(epoch, {})[fold.number] = arrays_of(network)
                 for context_s, own in validation.accuracies(network, contexts_s).items():
                     accuracies.setdefault((epoch, context_s), []).extend(own)
-        # Among equals the latest epoch is best: its attention is the sharpest.
-        epoch, context_s = max(accuracies, key=lambda choice: (mean_of(accuracies[choice]), choice[0]))
+
+        def merit(choice: tuple[int, float]) -> tuple[float, int]:
+            """Among equals the latest epoch is best: its attention is the sharpest."""
+            return mean_of(accuracies[choice]) + (0 if choice[0] else _HEAD_START), choice[0]
+
+        epoch, context_s = max(accuracies, key=merit)
         accuracy = mean_of(accuracies[epoch, context_s])
         return Trial(replace(settings, context_s=context_s), epoch, accuracy, weights[epoch])
 
