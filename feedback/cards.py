@@ -87,6 +87,7 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
             # Such a page has no video of its own, so each card brings all that the player needs.
             card |= rallies[at] | {"key": _key(video, row), "video": video_id}
             card |= {"title": titles.get(video_id, ""), "stream": video.analysis.stream_url}
+            card |= {"mode": video.analysis.mode}
             card |= {"url": rally_url(video_id, row), "played": history.watched.get((video_id, row), False)}
         cards.append(card)
     return cards

@@ -136,5 +136,7 @@ def _packed(model: Serving, analysis: Analysis, scene: Scene | None) -> bytes:
 def _unpacked(model: Serving, analysis: Analysis, data: bytes) -> Scored:
     arrays: dict[str, Any] = safetensors.numpy.load(data)
     parts = {name: arrays.pop(name, None) for name in ("standard", "subspaces", "scene", "looks")}
-    assessment = Assessment(**parts, name=analysis.video_id, by=model.ranker)
+    assessment = Assessment(
+        **parts, name=analysis.video_id, by=model.ranker, general=analysis.mode == "general"
+    )
     return Scored(analysis, assessment=assessment, **arrays)

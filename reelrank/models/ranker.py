@@ -47,6 +47,9 @@ class Assessment:
     looks: Floats | None = None
     """(n, LOOKS), in standard units."""
 
+    general: bool = False
+    """Its segments are pieces of general video, whose features have other words."""
+
     @property
     def parts(self) -> Floats:
         """(n, 4): the scores of all that is `WEIGHED`."""
@@ -122,8 +125,13 @@ class Ranker:
             if np.isfinite(table[:, columns]).any():
                 subspaces[:, index] = self.submodel(name)(standard[:, columns])
         scene, looks = pictured(video)
+        general = isinstance(video, Analysis) and video.mode == "general"
         return Assessment(
-            standard, subspaces, scene=scene, looks=looks if looks is None else standard_looks(looks)
+            standard,
+            subspaces,
+            general=general,
+            scene=scene,
+            looks=looks if looks is None else standard_looks(looks),
         )
 
     def submodel(self, subspace: str) -> Callable[[Floats], Floats]:

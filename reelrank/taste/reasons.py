@@ -41,6 +41,13 @@ _WORDS = {
     "swing_rate": _Words("the fastest swinging", "fast swinging", "unhurried swinging"),
     "replays": _Words("the most replays", "replayed", "few replays", "{count} replay{s}"),
 }
+_IN_GENERAL = _WORDS | {
+    "ace": _Words("the loudest sound", "loud sound", "little sound"),
+    "apes": _Words("the highest-pitched voices", "high-pitched voices", "calm voices"),
+    "hd": _Words("the most action", "a lot of action", "little action"),
+    "cd": _Words("the most cheering", "cheering", "little cheering"),
+    "esd": _Words("the most excited voices", "excited voices", "calm voices"),
+}
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def in_words(parts: Floats, video: Assessment, row: int, values: Mapping[str, fl
     lifting = [column for part, column in ranked if part >= least and abs(standard[column]) >= _NOTABLE]
     phrases = [_phrase(video, row, column, values.get(PARTS[column])) for column in lifting[:_MOST_PHRASES]]
     if len(lifting) < _MOST_PHRASES and abs(standard[LENGTH]) < _NOTABLE and parts[LENGTH] >= least:
-        phrases.append("a middling length")
+        phrases.append("some action" if video.general else "a middling length")
     return ", ".join(phrases) or "nothing stands out"
 
 
@@ -76,11 +83,11 @@ def _phrase(video: Assessment, row: int, column: int, value: float | None) -> st
         )
     if PARTS[column] == "looks":
         return "looks like what you liked"
-    words, rivals = _WORDS[NAMES[column]], video.standard[:, column]
+    words, rivals = (_IN_GENERAL if video.general else _WORDS)[NAMES[column]], video.standard[:, column]
     if rivals[row] < 0:
         return words.less
     if len(rivals) >= _LEAST_RIVALS and (rivals >= rivals[row]).sum() == 1:
-        return f"{words.most} of the match"
+        return f"{words.most} of the {'video' if video.general else 'match'}"
     if words.counted and value is not None and math.isfinite(value) and (count := round(value)):
         return words.counted.format(count=count, s="" if count == 1 else "s")
     return words.more

@@ -52,6 +52,7 @@ function fill() {
   }
   const { span, features, extras, replays, left_out, title, video } = rally;
   panel.classList.toggle("editable", mayEdit());
+  panel.classList.toggle("general", (rally.mode ?? byId("analysis").dataset.mode) === "general");
   panel.classList.toggle("is-out", Boolean(left_out));
   write(byId("now-title"), title ?? `${timecode(span[0])} to ${timecode(span[1])}`);
   if (video) byId("now-title").href = rally.url;

@@ -35,6 +35,7 @@ def test_high_neighbours_are_one_moment_and_a_near_duplicate_gives_way(owner, ri
     assert standing["listed"][:2] == [JUMP[1], TRICK]
     assert standing["cards"][0]["moment"] == [40, 52]
     assert not {JUMP[0], JUMP[2], AGAIN} & set(standing["listed"])
+    assert "of the video" in standing["cards"][0]["why"]
     assert all(standing["scores"])
 
 
