@@ -10,6 +10,7 @@ from reelrank.errors import ReelrankError
 # The engine names the cause of an unusable path better than click would.
 _PATH = click.Path(path_type=Path, readable=False)
 _MODE = click.Choice(["broadcast", "fixed", "general"], case_sensitive=False)
+_SCENE = click.option("--scene", is_flag=True, help="NUMBER is a scene model's.")
 
 
 class _Commands(click.Group):
@@ -32,11 +33,12 @@ def main() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option("--mode", type=_MODE, help="How the video was filmed. Detected if not given.")
 @click.option("--model", type=_PATH, help="An exported model to rank with, in place of the prior.")
-def rank(video: Path, as_json: bool, mode: Any, model: Path | None) -> None:
+@click.option("--scene", type=_PATH, help="An exported scene model, whose score is the fourth subspace.")
+def rank(video: Path, as_json: bool, mode: Any, model: Path | None, scene: Path | None) -> None:
     """Rank the rallies of VIDEO, best first. Needs no server."""
     from hlsite.commands.rank import rank
 
-    rank(video, as_json=as_json, mode=mode, model=model)
+    rank(video, as_json=as_json, mode=mode, model=model, scene=scene)
 
 
 @main.command()
@@ -61,24 +63,28 @@ def worker() -> None:
 @main.command("import")
 @click.argument("paths", nargs=-1, required=True, type=_PATH)
 @click.option("--collection", help="The collection to add to. By default, one that only admins see.")
-def import_(paths: tuple[Path, ...], collection: str | None) -> None:
+@click.option("--sport", help="Their sport or domain, such as skiing. Each can get its own scene model.")
+def import_(paths: tuple[Path, ...], collection: str | None, sport: str | None) -> None:
     """Add video files or folders to the library, where they lie."""
     _open_library()
     from hlsite.commands.import_paths import import_paths
 
-    import_paths(paths, collection)
+    import_paths(paths, collection, sport)
 
 
 @main.command()
 @click.option(
     "--as", "admin", help="The admin whose private collections it may use. By default the only one."
 )
-def train(admin: str | None) -> None:
-    """Train on the library's scores. A new model goes live if it beats the live one."""
+@click.option("--scenes/--no-scenes", default=True, help="Train the scene network too, which takes minutes.")
+@click.option("--compare", is_flag=True, help="Then compare the six methods of the scene network.")
+@click.option("--fine-tune", is_flag=True, help="Train the scene network's backbone too. It wants a GPU.")
+def train(admin: str | None, **options: bool) -> None:
+    """Train on the library's labels. A new model goes live if it beats the live one."""
     _open_library()
     from hlsite.commands.train import train
 
-    train(admin)
+    train(admin, **options)
 
 
 @main.group(invoke_without_command=True)
@@ -95,23 +101,26 @@ def models(ctx: click.Context) -> None:
 @models.command("use")
 @click.argument("number", type=click.IntRange(0, 10**9))
 @click.option("--mode", type=_MODE, help="For this kind of video alone.")
-def use_model(number: int, mode: str | None) -> None:
-    """Make model NUMBER live for the modes that it was made for. 0 is the prior."""
+@_SCENE
+@click.option("--sport", help="With 0 and --scene: the sport that goes back to the shared scene model.")
+def use_model(number: int, mode: str | None, scene: bool, sport: str | None) -> None:
+    """Make model NUMBER live for the modes that it was made for. 0 is the prior, or no scene model."""
     _open_library()
     from hlsite.commands.models import use
 
-    use(number, mode)
+    use(number, mode, scene=scene, sport=sport)
 
 
 @models.command("export")
 @click.argument("number", type=click.IntRange(0, 10**9))
 @click.argument("file", type=_PATH)
-def export_model(number: int, file: Path) -> None:
+@_SCENE
+def export_model(number: int, file: Path, scene: bool) -> None:
     """Write model NUMBER to a new FILE."""
     _open_library()
     from hlsite.commands.models import export
 
-    export(number, file)
+    export(number, file, scene=scene)
 
 
 @models.command("import")

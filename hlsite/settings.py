@@ -168,6 +168,9 @@ JOBS = {
     "analyse": ("library.tasks.analyse", "long", 0),
     "convert": ("library.tasks.convert", "long", 1),
     "cut": ("ranking.cuts.comparing.compare", "long", 0),
+    "scenes": ("ranking.scenes.jobs.catch_up", "idle", 0),
+    "train_scenes": ("ranking.scenes.jobs.train", "idle", 1),
+    "learn_scenes": ("ranking.scenes.jobs.learn", "idle", 0),
 }
 
 LOGGING = {

@@ -5,16 +5,20 @@ from django import forms
 from accounts.models import User
 from library.access import own_collections
 from library.models import Collection, Edit, Video
+from library.sports import sport_named, suggestions
+from reelrank.errors import BadInput
 
 
 class VideoForm(forms.ModelForm[Video]):
     class Meta:
         model = Video
-        fields = ["title", "collection", "mode"]
-        labels = {"mode": "How it was filmed"}
+        fields = ["title", "collection", "mode", "sport"]
+        labels = {"mode": "How it was filmed", "sport": "Sport or domain"}
+        widgets = {"sport": forms.TextInput({"list": "sports", "autocomplete": "off"})}
         help_texts = {
             "collection": "The collection decides who sees the video.",
             "mode": "A change analyses the video again. Marks and scores are kept.",
+            "sport": "Optional. Videos with the same one can get a scene model of their own.",
         }
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
@@ -23,6 +27,13 @@ class VideoForm(forms.ModelForm[Video]):
         field.queryset = own_collections(user) | Collection.objects.filter(pk=self.instance.collection_id)
         field.label_from_instance = lambda collection: f"{collection.name} ({collection.seen_by.lower()})"
         field.empty_label = None
+        self.sports = suggestions(user)
+
+    def clean_sport(self) -> str:
+        try:
+            return sport_named(self.cleaned_data["sport"])
+        except BadInput as error:
+            raise forms.ValidationError(str(error)) from error
 
 
 class ModeForm(forms.Form):

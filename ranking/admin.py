@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts.records import ReadOnly
 from ranking.blind import unfinished
 from ranking.live_model import live_model
-from ranking.models import Label, ModelVersion, Release
+from ranking.models import Label, ModelVersion, Release, Scene, SceneRelease, SceneVersion
 
 
 @admin.register(Label)
@@ -39,3 +39,39 @@ class Releases(ReadOnly):
     list_filter = ["mode"]
     list_select_related = ["model", "user"]
     search_fields = ["model__number", "user__username"]
+
+
+@admin.register(SceneVersion)
+class SceneModels(ReadOnly):
+    list_display = ["number", "sport", "modes", "live_for", "learned_from", "backbone", "imported", "created"]
+    list_filter = ["sport", "imported", "fine_tuned", "created"]
+    search_fields = ["number", "sport", "modes", "videos__title"]
+    fields = [*list_display, "fine_tuned", "sources", "videos", "contests"]
+    ordering = ["-number"]
+
+    def get_queryset(self, request: Any) -> QuerySet[SceneVersion]:
+        return SceneVersion.objects.defer("data")
+
+    def live_for(self, model: SceneVersion) -> str:
+        return ", ".join(mode for (_, mode), each in live_model().scenes.items() if each == model)
+
+
+@admin.register(SceneRelease)
+class SceneReleases(ReadOnly):
+    list_display = ["created", "sport", "mode", "model", "by_hand", "user"]
+    list_filter = ["sport", "mode", "by_hand"]
+    search_fields = ["model__number", "sport", "user__username"]
+
+    def get_queryset(self, request: Any) -> QuerySet[SceneRelease]:
+        return SceneRelease.objects.select_related("model", "user").defer("model__data")
+
+
+@admin.register(Scene)
+class Scenes(ReadOnly):
+    list_display = ["analysis__video", "backbone", "model", "stage", "problem", "retry_at"]
+    list_filter = ["backbone", ("problem", admin.EmptyFieldListFilter)]
+    search_fields = ["analysis__video__title", "problem"]
+
+    def get_queryset(self, request: Any) -> QuerySet[Scene]:
+        scenes = Scene.objects.select_related("analysis__video", "model")
+        return scenes.defer("analysis__segments", "model__data")

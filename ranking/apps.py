@@ -9,3 +9,5 @@ class RankingConfig(AppConfig):
     def ready(self) -> None:
         import_module("ranking.training")  # connects its receiver
         import_module("ranking.desk.sittings")
+        import_module("ranking.scenes.upkeep")
+        import_module("ranking.scenes.versions")

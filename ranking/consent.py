@@ -13,6 +13,8 @@ def teaching_videos(trainer: User | None = None) -> QuerySet[Video]:
     return Video.objects.filter(collection__in=collections)
 
 
-def allow_own(admin: User) -> None:
-    """Only the collections that this training needs."""
-    Collection.objects.filter(owner=admin, videos__labels__isnull=False).update(teaches=True)
+def allow_own(admin: User, also: Q) -> None:
+    """Only the collections that this training needs: those with labels, or with videos that match `also`."""
+    needed = Q(labels__isnull=False) | also
+    videos = Video.objects.filter(needed, collection__owner=admin)
+    Collection.objects.filter(pk__in=videos.values("collection")).update(teaches=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 from django.db import transaction
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
@@ -18,12 +19,13 @@ from ranking.labels import Ratings, raters_of, ratings_of
 from ranking.live_model import live_model
 from ranking.models import HeldOut, ModelVersion
 from ranking.modes import MODE_NAMES
+from ranking.scenes.material import material, videos_behind
 from ranking.versions import add_version, against_live, release
 from reelrank.errors import BadInput
 from reelrank.experiments import report_on
 from reelrank.models.folds import splits_by_video
 from reelrank.models.held_out import Rated, Tested, cross_validated
-from reelrank.models.ranker import Ranker, training_obstacle
+from reelrank.models.ranker import LEAST_LABELS, Ranker, training_obstacle
 from reelrank.records import MODES, Mode, Progress
 
 
@@ -74,12 +76,23 @@ def obstacle(found: list[Lesson], trainer: User | None = None) -> str:
     return " ".join([*(causes or [training_obstacle(np.empty(0))]), withheld(trainer)]).strip()
 
 
-def begin(admin: User | None) -> None:
-    """Raises `BadInput` if nothing can be trained. By training, an admin allows their own collections."""
-    if cause := obstacle(lessons(admin), admin):
+def scene_sources(trainer: User | None = None) -> dict[str, int]:
+    """How many segments the scene network would learn from, by source. Empty if they are too few."""
+    sources = material(teaching_videos(trainer)).get("", {}) if settings.SCENES else {}
+    return sources if sum(sources.values()) >= LEAST_LABELS else {}
+
+
+def begin(admin: User | None, *, scenes: bool = True) -> tuple[bool, bool]:
+    """Whether the SVRs can be trained, and whether the scene network can. Raises `BadInput` for neither.
+
+    By training, an admin allows their own collections.
+    """
+    cause, sources = obstacle(lessons(admin), admin), scene_sources(admin) if scenes else {}
+    if cause and not sources:
         raise BadInput(cause)
     if admin:
-        allow_own(admin)
+        allow_own(admin, videos_behind(sources))
+    return not cause, bool(sources)
 
 
 def train_models(progress: Progress, then: Callable[[], None] = lambda: None) -> list[ModelVersion]:

@@ -59,11 +59,11 @@ def against_live(
 ) -> tuple[Contest | None, dict[str, Any]]:
     """The result, and the same as `ModelVersion.contests` holds it."""
     live = live_model().of(mode)
-    result = contest([each.truth for each in ratings], scores, _unseen_scores(live, ratings))
+    result = contest([each.truth for each in ratings], scores, unseen_scores(live, ratings))
     return result, {mode: asdict(result) | {"rival": live.name}} if result else {}
 
 
-def _unseen_scores(model: Serving, ratings: Sequence[Ratings]) -> list[Floats]:
+def unseen_scores(model: Serving, ratings: Sequence[Ratings]) -> list[Floats]:
     """A model's score of each rally, as if it had not been trained on it. NaN where that cannot be had."""
     seen = set(model.version.videos.values_list("id", flat=True)) if model.version else set()
     held_out = {each.video_id: each for each in HeldOut.objects.filter(model=model.version)}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from reelrank.models.catalogue import Catalogue
     from reelrank.models.ranker import Ranker
     from reelrank.records import Analysis, Segment, Span
+    from reelrank.scene.describing import look, look_together
     from reelrank.taste.rounds import Feedback
     from reelrank.taste.taste import Taste
 
@@ -31,11 +32,15 @@ __all__ = [
     "UnusableVideo",
     "analyse",
     "find_cut",
+    "look",
+    "look_together",
 ]
 
 _HOMES = {
     "analyse": "analysis",
     "find_cut": "cuts.finding",
+    "look": "scene.describing",
+    "look_together": "scene.describing",
     "Cut": "cuts.cut",
     "Analysis": "records",
     "Segment": "records",

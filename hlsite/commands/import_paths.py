@@ -8,10 +8,14 @@ import click
 from django.conf import settings
 
 from library.intake import collection_named, import_file
+from library.models import Video
+from library.sports import sport_named
 from reelrank.errors import UnusableVideo
 
 
-def import_paths(paths: Sequence[Path], collection_name: str | None) -> None:
+def import_paths(paths: Sequence[Path], collection_name: str | None, sport: str | None = None) -> None:
+    """A sport is given to those that the library has already, too."""
+    sport = sport and sport_named(sport)
     collection = collection_named(collection_name)
     added, refused = 0, 0
 
@@ -38,6 +42,8 @@ def import_paths(paths: Sequence[Path], collection_name: str | None) -> None:
             except UnusableVideo as error:
                 refuse(path, error)
                 continue
+            if sport is not None:
+                Video.objects.filter(sources__location=str(path.resolve())).update(sport=sport)
             added += video is not None
             click.echo(f"{'Added' if video else 'Already in the library:'} {click.format_filename(path)}")
 

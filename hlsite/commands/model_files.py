@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from reelrank.errors import BadInput
-from reelrank.models.model_file import LIMIT_BYTES
+from reelrank.models.attention.model import LIMIT_BYTES
 
 
 def read_model(path: Path) -> bytes:
+    """Enough of it to tell that it is too large for any kind of model."""
     try:
         with path.open("rb") as file:
             return file.read(LIMIT_BYTES + 1)

@@ -10,12 +10,15 @@ import numpy as np
 import reelrank
 from hlsite.commands.model_files import read_model
 from hlsite.commands.progress import ProgressLine
+from hlsite.commands.tables import aligned
 from reelrank.models.measures import named
-from reelrank.models.ranker import Ranker
+from reelrank.models.ranker import WEIGHED, Ranker
 from reelrank.moments import signatures_of, top_moments
-from reelrank.records import EXTRAS, FEATURES, SUBSPACES, Analysis, Floats, Mode, Span
+from reelrank.records import EXTRAS, FEATURES, SCENE, SUBSPACES, Analysis, Floats, Mode, Span
+from reelrank.scene.model_file import SceneFile
 from reelrank.taste.taste import M
 from reelrank.timecode import timecode
+from reelrank.weights import NoWeights
 
 _FORMATS = dict(zip(FEATURES, (".3f", ".2f", ".4f", ".0f", ".1f", ".1f", ".1f"), strict=True))
 _EXTRA_COLUMNS = {
@@ -25,11 +28,13 @@ _EXTRA_COLUMNS = {
 }
 
 
-def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None) -> None:
+def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None, scene: Path | None) -> None:
     ranker = Ranker.from_bytes(read_model(model)) if model else Ranker()
+    scenes = SceneFile.from_bytes(read_model(scene)) if scene else None
     progress = ProgressLine()
     try:
         analysis = reelrank.analyse(video, mode=mode, progress=progress)
+        analysis = _with_scenes(video, analysis, scenes, progress) if scenes else analysis
     except reelrank.UnusableVideo as error:
         name = " ".join(click.format_filename(video).splitlines())
         raise reelrank.UnusableVideo(f"{name}: {error}") from error
@@ -41,17 +46,30 @@ def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None) -
     click.echo(json.dumps(report, allow_nan=False) if as_json else _table(report))
 
 
+def _with_scenes(video: Path, analysis: Analysis, file: SceneFile, progress: ProgressLine) -> Analysis:
+    cause = f"The scene model was not made for {analysis.mode} video."
+    if analysis.mode in file.modes:
+        try:
+            return reelrank.look(video, analysis, file, progress=progress)
+        except NoWeights as error:
+            cause = str(error)
+    progress.clear()
+    click.echo(f"{cause} The video is ranked on three subspaces.", err=True)
+    return analysis
+
+
 def _report(analysis: Analysis, ranker: Ranker) -> dict[str, Any]:
     assessment = ranker.assess(analysis)
     scores = assessment.combined()
-    segments = []
+    subspaces = tuple(SUBSPACES) if assessment.scene is None else WEIGHED
+    parts, segments = assessment.parts[:, : len(subspaces)], []
     for row in np.argsort(-scores, kind="stable"):
         segment = analysis.segments[row]
         segments.append(
             {
                 **_span(segment),
                 "score": round(scores[row], 4),
-                "subspaces": named(SUBSPACES, assessment.subspaces[row]),
+                "subspaces": named(subspaces, parts[row]),
                 "features": named(FEATURES, analysis.features[row]),
                 "extras": named(EXTRAS, segment.extras),
                 "replays": [_span(replay) for replay in segment.replays],
@@ -95,7 +113,11 @@ def _table(report: dict[str, Any]) -> str:
         for name, column in _EXTRA_COLUMNS.items()
         if any(segment["extras"][name] for segment in segments)
     }
-    heads = [*map(str.title, SUBSPACES), *map(str.upper, FEATURES), *(head for head, _ in extras.values())]
+    heads = [
+        *map(str.title, segments[0]["subspaces"]),
+        *map(str.upper, FEATURES),
+        *(head for head, _ in extras.values()),
+    ]
     lines = [["#", "Start", "End", "Score", *heads]]
     for place, segment in enumerate(segments, 1):
         lines.append(
@@ -104,13 +126,12 @@ def _table(report: dict[str, Any]) -> str:
             + [cell(value, _FORMATS[name]) for name, value in segment["features"].items()]
             + [cell(segment["extras"][name], spec) for name, (_, spec) in extras.items()]
         )
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    table = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
     scorer = "untrained prior" if report["model"] == "prior" else "trained model"
+    scorer += " and the scene model" * (SCENE in segments[0]["subspaces"])
     summary = f"{len(segments)} found in {video}, scored by the {scorer}."
     moments = [f"{timecode(each['start_s'])} to {timecode(each['end_s'])}" for each in report["moments"]]
     best = [f"The best moments: {', '.join(moments)}."] if moments else []
-    return "\n".join([table, "", summary, *best, *_left_out(report)])
+    return "\n".join([aligned(lines), "", summary, *best, *_left_out(report)])
 
 
 def _left_out(report: dict[str, Any]) -> list[str]:

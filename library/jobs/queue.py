@@ -7,15 +7,22 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from huey import SqliteHuey
 
 from accounts import push
 from library.models import Job, Video
 
-QUEUES = ("short", "long")
+IDLE = "idle"
+"""Its jobs pause, and lose nothing, while a job of another queue runs."""
+
+QUEUES = ("short", "long", IDLE)
 LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
 ATTEMPTS = 3
+
+housekeeping = Signal()
+"""Sent by a worker every few seconds, with `starting` the first time, for work that nobody asks for."""
 
 
 class JobWithdrawn(Exception):
@@ -73,13 +80,20 @@ def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started=job.started)
 
 
+def must_give_way(job: Job) -> bool:
+    if settings.JOBS[job.kind][1] != IDLE:
+        return False
+    running = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now())
+    return running.exclude(kind__in=_kinds_on([IDLE])).exists()
+
+
 def renew(job: Job) -> None:
     held(job).update(lease_until=_lease_end())
 
 
 @transaction.atomic
 def report(job: Job, stage: str, share: float) -> None:
-    if held(job).update(stage=stage, share=share):
+    if held(job).exclude(stage=stage, share=share).update(stage=stage, share=share):
         _announce(job)
 
 
@@ -115,9 +129,12 @@ def recover() -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now()):
         put_back(job, counted=True)
     empty = [name for name in QUEUES if not runner_task(name).huey.pending_count()]
-    kinds = [kind for kind, (_, queue_name, _) in settings.JOBS.items() if queue_name in empty]
-    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds).order_by("id")):
+    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=_kinds_on(empty)).order_by("id")):
         send(job)
+
+
+def _kinds_on(queue_names: list[str]) -> list[str]:
+    return [kind for kind, (_, queue_name, _) in settings.JOBS.items() if queue_name in queue_names]
 
 
 def _lease_end() -> datetime:

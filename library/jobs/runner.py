@@ -29,7 +29,8 @@ _IDLE_S = 300  # the child is kept this long between jobs, since its libraries t
 class Runner:
     """Runs one queue's jobs, one at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, queue_name: str) -> None:
+        self._queue_name = queue_name
         self._busy = threading.Lock()
         self._stopping = threading.Event()
         self._child: tuple[ProcessPoolExecutor, psutil.Process] | None = None
@@ -70,7 +71,7 @@ class Runner:
         last_seen, moved_at = None, time.monotonic()
         while not wait([work], 0.25).done:
             seen, now = queue.held(job).values_list("stage", "share").first(), time.monotonic()
-            if seen != last_seen:
+            if seen != last_seen or queue.must_give_way(job):
                 last_seen, moved_at = seen, now
             if seen is None:
                 # Either it has just finished and is tidying up, or it was withdrawn.
@@ -91,6 +92,8 @@ class Runner:
         if self._child is None:
             pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), become_child)
             self._child = pool, psutil.Process(pool.submit(os.getpid).result())
+            if self._queue_name == queue.IDLE:  # it cannot pause while it loads its libraries
+                self._child[1].nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 10))
         return self._child[0]
 
     def _end_child(self) -> None:
@@ -103,7 +106,13 @@ class Runner:
 
 @cache
 def runner(queue_name: str) -> Runner:
-    return Runner()
+    return Runner(queue_name)
+
+
+def _give_way(job: Job, share: float) -> None:
+    while queue.must_give_way(job):
+        queue.report(job, "Paused for other work", share)
+        time.sleep(1)
 
 
 def execute(job: Job) -> None:
@@ -113,11 +122,13 @@ def execute(job: Job) -> None:
     def progress(stage: str, share: float) -> None:
         nonlocal reported
         if stage != reported[0] or time.monotonic() - reported[1] > _REPORT_EVERY_S:
+            _give_way(job, share)
             queue.report(job, stage, share)
             reported = stage, time.monotonic()
 
     began = time.monotonic()
     try:
+        _give_way(job, 0)
         import_string(settings.JOBS[job.kind][0])(job, progress)
     except (queue.JobWithdrawn, Video.DoesNotExist):
         logger.info("%s was withdrawn", job)

@@ -15,6 +15,7 @@ from library.jobs.runner import Runner, runner
 logger = logging.getLogger(__name__)
 
 _TIDY_EVERY_S = 3
+_RESTS_PER_LOOK = 200  # looking for unasked work takes longer in a large library, so it is done less often
 
 
 def work() -> None:
@@ -32,8 +33,13 @@ def work() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     with contextlib.suppress(KeyboardInterrupt):
+        next_look = 0.0
         while True:
             _tidy(runners)
+            if time.monotonic() >= next_look:
+                began = time.thread_time()
+                queue.housekeeping.send_robust(None, starting=not next_look)
+                next_look = time.monotonic() + min(_RESTS_PER_LOOK * (time.thread_time() - began), 60)
             time.sleep(_TIDY_EVERY_S)
 
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -6,8 +6,7 @@ from django.db import models
 
 from accounts.models import User
 from library.models import Analysis, Video
-
-_LEARNED_FROM = {"labels": "people's labels", "cuts": "edits", "crowd": "the crowd"}
+from reelrank.scene.model_file import SOURCES
 
 
 class SceneVersion(models.Model):
@@ -31,7 +30,7 @@ class SceneVersion(models.Model):
 
     @property
     def learned_from(self) -> str:
-        return " and ".join(words for source, words in _LEARNED_FROM.items() if source in self.sources)
+        return " and ".join(words for source, words in SOURCES.items() if source in self.sources)
 
 
 class SceneHeldOut(models.Model):
@@ -73,9 +72,9 @@ class Basis(models.Model):
     """The components that give some videos their looks."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    circle = models.CharField(max_length=40, unique=True, help_text="Whose videos: see `scenes.backlog`.")
+    circle = models.CharField(max_length=120, unique=True, help_text="Whose videos: see `scenes.backlog`.")
     shared = models.ForeignKey("self", models.CASCADE, null=True, help_text="The one that it is aligned to.")
-    videos = models.JSONField(help_text="The ids of the circle's videos when it was fitted.")
+    videos = models.JSONField(help_text="The ids of the videos that it may have been fitted on.")
     data = models.BinaryField(help_text="`Components.to_bytes`")
 
     def __str__(self) -> str:
@@ -90,7 +89,8 @@ class Scene(models.Model):
     rows = models.PositiveIntegerField(default=0)
     looks = models.UUIDField(null=True, help_text="The basis that they came from, which may be gone.")
     model = models.ForeignKey(SceneVersion, models.SET_NULL, null=True, help_text="Whose scores rank it.")
-    share = models.FloatField(null=True, help_text="Of the decoding that is under way.")
+    stage = models.CharField(max_length=80, blank=True, help_text="Of the work that is under way.")
+    share = models.FloatField(default=0)
     problem = models.TextField(blank=True)
     failures = models.PositiveSmallIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)

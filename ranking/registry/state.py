@@ -6,9 +6,11 @@ from accounts.models import User
 from library.models import Job
 from ranking import training
 from ranking.live_model import live_model
-from ranking.models import ModelVersion
+from ranking.models import ModelVersion, SceneVersion
 from ranking.modes import MODE_NAMES
-from ranking.registry.verdicts import verdict
+from ranking.registry.verdicts import scene_verdicts, verdict
+from ranking.scenes.upkeep import LEARN, TRAIN
+from reelrank.scene.model_file import SOURCES
 
 
 def training_state(user: User) -> dict[str, Any]:
@@ -18,10 +20,14 @@ def training_state(user: User) -> dict[str, Any]:
     lessons, live = training.lessons(user), live_model()
     latest = ModelVersion.objects.filter(imported=False).defer("data", "report").order_by("-number")
     newest = (latest.filter(modes__0=mode).first() for mode in MODE_NAMES)
+    scenes = SceneVersion.objects.filter(imported=False, sport="").defer("data")
     return {
         "lessons": lessons,
         "obstacle": training.obstacle(lessons, user),
+        "scene_sources": [(SOURCES[source], count) for source, count in training.scene_sources(user).items()],
+        "scene_job": Job.objects.filter(kind__in=[TRAIN, LEARN]).order_by("id").last(),
         "withheld": training.withheld(user),
         "training": Job.objects.filter(kind="train").order_by("-id").first(),
-        "outcomes": [verdict(model, model.modes[0], live) for model in newest if model],
+        "outcomes": [verdict(model, model.modes[0], live) for model in newest if model]
+        + [each for model in scenes.order_by("-number")[:1] for each in scene_verdicts(model, live)],
     }

@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts import push
@@ -20,15 +19,21 @@ from ranking import training, versions
 from ranking.live_model import live_model
 from ranking.models import ModelVersion, Release
 from ranking.modes import MODE_NAMES
+from ranking.registry.files import download, imported
+from ranking.registry.scenes import scenes_state
 from ranking.registry.state import training_state
 from ranking.registry.verdicts import verdict
+from ranking.scenes.upkeep import TRAIN
 from reelrank.errors import BadInput
-from reelrank.models.model_file import LIMIT_BYTES
 
 
 class ModelsPage(LivePage):
     template = "ranking/models.html"
-    regions = {"model": "ranking/parts/model.html", "versions": "ranking/parts/versions.html"}
+    regions = {
+        "model": "ranking/parts/model.html",
+        "versions": "ranking/parts/versions.html",
+        "scenes": "ranking/parts/scenes.html",
+    }
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -42,6 +47,7 @@ class ModelsPage(LivePage):
         page = Paginator(models, 10).get_page(query.get("page"))
         return training_state(user) | {
             "outcomes": [],
+            "scenes": scenes_state(live, query.get("scenes")),
             "page": page,
             "modes": [_mode_state(mode) | {"model": live.of(mode)} for mode in MODE_NAMES],
             "versions": [(model, [verdict(model, mode, live) for mode in model.modes]) for model in page],
@@ -58,10 +64,13 @@ def _mode_state(mode: str) -> dict[str, Any]:
 def train(request: SignedInRequest) -> HttpResponse:
     require_admin(request.user)
     try:
-        training.begin(request.user)
+        svrs, scenes = training.begin(request.user)
     except BadInput as error:
         return refusal(str(error))
-    queue.add("train")
+    if svrs:
+        queue.add("train")
+    if scenes:
+        queue.add(TRAIN)
     return accepted()
 
 
@@ -88,9 +97,7 @@ def make_live(request: SignedInRequest, mode: str) -> HttpResponse:
 def export_model(request: SignedInRequest, model_id: UUID) -> HttpResponse:
     require_admin(request.user)
     model = get_object_or_404(ModelVersion, pk=model_id)
-    disposition = content_disposition_header(True, f"reelrank-model-{model.number}.safetensors")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(model.ranker.to_bytes(), "application/octet-stream", headers=headers)
+    return download(model)
 
 
 @require_POST
@@ -99,7 +106,7 @@ def import_model(request: SignedInRequest) -> HttpResponse:
     try:
         if not (file := request.FILES.get("file")):
             raise BadInput("Choose a model file first.")
-        model = versions.import_model(file.read(LIMIT_BYTES + 1))
+        model = imported(file.read())
     except BadInput as error:
         messages.error(request, str(error))
     else:

@@ -1,4 +1,4 @@
-"""The attention network in a library. Only `seeing`, `training` and `trials` load torch."""
+"""The attention network in a library. Only `seeing` and `training` load torch."""
 
 from ranking.scenes.arrays import attention_of
 from ranking.scenes.notes import scene_note

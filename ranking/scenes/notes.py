@@ -16,6 +16,6 @@ def scene_note(analysis: Analysis) -> str:
         return f"{name}, learned from {model.learned_from}" if model.learned_from else name
     if not settings.SCENES:
         return ""
-    if scene.share is not None:
-        return f"Looking at the scenes, {scene.share:.0%}"
+    if scene.stage:
+        return f"{scene.stage}, {scene.share:.0%}"
     return f"No scene model: {scene.problem} It will be tried again." if scene.problem else ""

@@ -1,0 +1,58 @@
+"""A scene model as it is exported: the network's own file, with what it is for in the header."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import safetensors.numpy
+
+from reelrank.models.attention.model import SceneModel, refused
+from reelrank.records import MODES
+
+SOURCES = {"labels": "people's labels", "cuts": "edits", "crowd": "the crowd"}
+"""What a scene model can learn from, as pages name it."""
+
+
+@dataclass(frozen=True, eq=False)
+class SceneFile:
+    model: SceneModel
+    backbone: str
+    """The frozen one that it started from."""
+
+    modes: list[str]
+    """It was tested on these, and ranks no other."""
+
+    sport: str = ""
+    sources: dict[str, int] = field(default_factory=dict)
+    """How many segments each of `SOURCES` covered."""
+
+    def to_bytes(self) -> bytes:
+        data, use = self.model.to_bytes(), {key: own for key, own in vars(self).items() if key != "model"}
+        return safetensors.numpy.save(safetensors.numpy.load(data), _header(data) | {"use": json.dumps(use)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        model = SceneModel.from_bytes(data)
+        if "use" not in (header := _header(data)):
+            return cls(model, model.backbone, list(MODES))
+        try:
+            use = json.loads(header["use"])
+            modes = [mode for mode in MODES if mode in use["modes"]]
+            sources = {source: int(use["sources"][source]) for source in SOURCES if source in use["sources"]}
+            file = cls(model, str(use["backbone"]), modes, str(use["sport"]), sources)
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise refused("its header is damaged") from error
+        if not modes:
+            raise refused("it was tested on no kind of video")
+        return file
+
+
+def holds_scene_model(data: bytes) -> bool:
+    return "scene" in _header(data)
+
+
+def _header(data: bytes) -> dict[str, Any]:
+    try:
+        return dict(json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"])
+    except (KeyError, TypeError, ValueError, RecursionError):
+        return {}
