@@ -27,7 +27,7 @@ class Verdict:
 
 
 def place_name(sport: str, mode: str) -> str:
-    return f"{MODE_NAMES[mode]} of {sport}" if sport else MODE_NAMES[mode]
+    return f"{MODE_NAMES[mode]}, {sport}" if sport else MODE_NAMES[mode]
 
 
 def verdict(model: ModelVersion, mode: str, live: LiveModel) -> Verdict:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ranking.live_model import live_model
 from ranking.scenes.lessons import Lesson
+from ranking.scenes.material import ENOUGH
 from ranking.versions import unseen_scores
 from reelrank.models.contest import Contest, contest
 from reelrank.models.metrics import pairwise_accuracy
@@ -30,12 +31,23 @@ class Outcome:
     """The scene scores by themselves, and what luck can reach."""
 
     matches: list[tuple[str, float | None, float | None]]
-    """A rival, the new model's figure and the rival's. On people's labels, of the combined ranking."""
+    """A rival, the new model's figure and the rival's. 
+
+    On people's labels they are of the combined ranking, and the first rival is no scene model at all.
+    """
 
     @property
     def won(self) -> bool:
         beaten = (new is not None and own is not None and new > own + 1e-9 for _, new, own in self.matches)
         return self.alone > self.luck and all(beaten)
+
+    @property
+    def harms(self) -> bool:
+        """Whether enough of people's labels say that the ranking is better without it."""
+        if self.on != ["labels"] or self.segments < ENOUGH:
+            return False
+        _, with_it, without = self.matches[0]
+        return with_it is not None and without is not None and with_it < without
 
 
 def judge(

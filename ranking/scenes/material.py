@@ -12,7 +12,7 @@ Material: TypeAlias = dict[str, dict[str, int]]
 """Segments by sport and by source. The empty sport counts all."""
 
 ENOUGH = 40
-"""Segments: to start a training unasked, and for people's word on broadcasts to replace the crowd's."""
+"""Segments: to start a training unasked, and for people's word to overrule the crowd's."""
 
 _GROWTH = 1.5
 

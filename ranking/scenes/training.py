@@ -139,7 +139,11 @@ class _Course:
         self._progress("Testing on held-out labels", 0.99)
         backbone = videos[0].grids.backbone
         tested = {self._lessons[video.key]: own for video, own in held_out.items()}
-        outcomes = {mode: own for mode in MODES if (own := self._outcome(tested, sport, mode, backbone))}
+        outcomes, harmed = {}, []
+        for mode in MODES:
+            outcome, of_live = self._outcomes(tested, sport, mode, backbone)
+            outcomes |= {mode: outcome} if outcome else {}
+            harmed += [mode] if of_live and of_live.harms else []
         if not outcomes:
             raise TooFewLabels("Too few labels are left to test the scene network on.")
         taught = [self._lessons[video.key] for video in videos if sport in ("", video.domain)]
@@ -160,17 +164,24 @@ class _Course:
                 for each, own in tested.items()
             )
             for mode, outcome in outcomes.items():
-                if outcome.won and (attended or not versions.is_pinned(sport, mode)):
+                pinned = versions.is_pinned(sport, mode)
+                if outcome.won and (attended or not pinned):
                     versions.release(sport, mode, version, by_hand=False)
+                elif mode in harmed and not pinned:
+                    versions.release(sport, mode, None, by_hand=False)
         return version
 
-    def _outcome(self, tested: dict[Lesson, Floats], sport: str, mode: str, backbone: str) -> Outcome | None:
+    def _outcomes(
+        self, tested: dict[Lesson, Floats], sport: str, mode: str, backbone: str
+    ) -> tuple[Outcome | None, Outcome | None]:
+        """Of the new model, and of the live one."""
         if not (own := [each for each in tested if each.analysis.mode == mode]):
-            return None
-        rivals: dict[str, Sequence[Floats]] = {}
-        if rival := live_model().scene_for(sport, mode, backbone):
-            rivals[str(rival).lower()] = [self._unseen(rival, each.analysis) for each in own]
-        return judge(own, [tested[each][each.analysis.kept] for each in own], rivals)
+            return None, None
+        new = [tested[each][each.analysis.kept] for each in own]
+        if not (rival := live_model().scene_for(sport, mode, backbone)):
+            return judge(own, new, {}), None
+        live = [self._unseen(rival, each.analysis) for each in own]
+        return judge(own, new, {str(rival).lower(): live}), judge(own, live, {})
 
     def _unseen(self, model: SceneVersion, analysis: Analysis) -> Floats:
         """Its score of each kept row, as if it had not learned from it. NaN where that cannot be had."""
