@@ -81,7 +81,7 @@ def accuracy(match: Match, made: Sequence[tuple[str, Path, list[int]]]) -> list[
                 tally = Tally(int(kept[row] and row in rows), int(kept[row]), row in rows)
                 for group in (name, f"All edits, {kind}", "All edits"):
                     tallies[group] += tally
-    order = sorted(tallies, key=lambda group: group.startswith("All edits"))
+    order = sorted(tallies, key=lambda group: (group == "All edits", group not in STYLES))
     return [
         Row(f"F1: {name}", str(tallies[name]), f"≥ {TARGET}", tallies[name].f1 >= TARGET) for name in order
     ]

@@ -21,7 +21,7 @@ _MOMENTS_S = 0.375
 
 _SPEEDS = (0.5, 0.7, 0.35, 0.25, 1.5, 2.0)
 _TRIES = 3
-"""Of the seeds for one moment, in one round."""
+"""Of the seeds for one second of the edit, in one round."""
 
 _NEARLY_AS_LIKE = 0.08
 _SHORTEST_S = 1.0
@@ -57,8 +57,13 @@ def _probe(path: str | PathLike[str], role: str) -> Source:
         raise UnusableVideo(f"The {role} cannot be used. {error}") from error
 
 
-@threadpool_limits.wrap(limits=1)  # the products are small, and threads would only wait for each other
 def compare(match: Film, edit: Film, progress: Callable[[float], None]) -> Cut:
+    with threadpool_limits(1):  # the products are small, and threads would only wait for each other
+        trails = _trails(match, edit, progress)
+    return Cut(tuple(sorted(_clips(trails), key=lambda clip: clip.in_edit.start_s)))
+
+
+def _trails(match: Film, edit: Film, progress: Callable[[float], None]) -> list[Trail]:
     """Tries the plainest edit first, and the costlier guesses only on what is still unexplained."""
     index, trails = Index(match), list[Trail]()
     plain, cropped = framings(match, edit)
@@ -84,7 +89,7 @@ def compare(match: Film, edit: Film, progress: Callable[[float], None]) -> Cut:
                 trails.append(trail)
             progress((done + 0.5 + at / len(chosen) / 2) / len(rounds))
     progress(1)
-    return Cut(tuple(sorted(_clips(trails), key=lambda clip: clip.in_edit.start_s)))
+    return trails
 
 
 def _unexplained_s(edit: Film, trails: Iterable[Trail]) -> Floats:

@@ -22,7 +22,11 @@ _UNLIKE = 0.2
 _MOST_COVERED = 0.4
 _PROMISING = 0.35
 _AGREEING = 0.6
+"""A step that agrees better is evidence for a trail, and one that agrees worse is evidence against."""
+
 _SURE = 0.75
+"""Two like pans over one court agree up to about 0.7."""
+
 _ACE_STEPS = 5
 _CLOSER = 0.1
 _LEAST_EVIDENCE_S = 0.3

@@ -17,6 +17,8 @@ from reelrank.records import Floats
 WINDOW_S = 2.0
 _STEP_S = 0.25
 _LAG = 2
+"""A change is taken over so many steps."""
+
 _STEPS = round(WINDOW_S / _STEP_S)
 _WAVES = 84
 """A picture is reduced to about so many of its coarsest cosines."""
@@ -62,7 +64,7 @@ class Index:
             times_s, rows = np.unique((batch_s[:, None] + around_s).round(3), return_inverse=True)
             coarse = self._coarse(framing.of_edit, times_s, framing.shown)[rows.reshape(len(batch_s), -1)]
             queries = _unit(np.diff(coarse, axis=1)).transpose(0, 2, 1).reshape(len(batch_s), -1)
-            likeness, steps = self._best_per_place(queries / len(around_s[1:]))
+            likeness, steps = self._best_per_place(queries / np.float32(len(around_s) - 1))
             for row, edit_s in enumerate(batch_s.tolist()):
                 for place in np.argsort(-likeness[row])[:_CHOICES]:
                     if likeness[row, place] >= _LEAST_LIKENESS:
