@@ -312,7 +312,7 @@ def test_removing_the_sample_takes_what_was_learned_from_it(admin, idle):
     assert admin.standing(real)["scores"] != plain
     admin.send(f"/videos/{sample.id}/remove/")
     assert admin.standing(real)["scores"] == plain
-    assert not (SceneVersion.objects.exists() or Basis.objects.exists())
+    assert (SceneVersion.objects.count(), Basis.objects.count()) == (0, 0)
     assert not list(real.analysis.folder.glob("scene-*"))
 
 
