@@ -28,7 +28,7 @@ def attention(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     """The segment at that time or the last before it, and those that follow, from `from_s` to `until_s`."""
     analysis = analysis_of(video_to_see(request.user, video_id))
     if video_id in unfinished_ids(request.user):
-        return refusal(Unfinished().message, 403)
+        return refusal(Unfinished().messages[0], 403)
     if not (form := WhenForm(request.GET)).is_valid():
         return refusal(form)
     if analysis is None:
