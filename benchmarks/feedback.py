@@ -12,10 +12,12 @@ from benchmarks.highlights import DOMAINS
 from benchmarks.live import mark_rows
 from benchmarks.owners import owners_in
 from benchmarks.report import Row, data_folder, finish, options
+from benchmarks.skier import MARKS, WAYS, outings_in
 from benchmarks.trials import crowd, learning, three_kinds
 from benchmarks.viewers import CALIBRATION, Viewer
 from reelrank import Ranker
 from reelrank.records import Floats
+from reelrank.weights import NoWeights
 
 _MANY, _SOME = 840, 168  # viewers of a kind: multiples of the 42 pairs of features
 _ROUNDS, _LONG_RUN = 4, 8
@@ -29,6 +31,9 @@ _AGREEING: dict[str, dict[str, float]] = {
     "clicks at random": {"slips": 0.5},
 }
 _EXTRA_KINDS = ("many strokes", "fast swinging", "replayed rallies")
+_PICTURE_KINDS = ("the scene", "one look", "some of every look", "one feature and one look")
+_NO_PICTURE = {"with_scene": False, "with_looks": False}
+_SKIERS = 100
 
 
 def _columns(cells: Iterable[float | str]) -> str:
@@ -44,7 +49,7 @@ def _figures(viewers: Sequence[Viewer], run: Callable[..., Floats] = learning) -
 def _calibrated_kinds(seed: int) -> Iterator[Row]:
     figures = {kind: _figures(crowd(kind, _MANY, seed)) for kind in CALIBRATION}
     for kind, expected in CALIBRATION.items():
-        measured = figures[kind][[_HEADS.index("none"), _HEADS.index("alg1:4")]]
+        measured = learning(crowd(kind, _MANY, seed, **_NO_PICTURE), "subspace", _ROUNDS)[[0, -1]]
         met = bool(np.abs(measured - expected).max() <= 0.03)
         yield Row(f"Calibration, none and alg1:4: {kind}", _columns(measured), f"{expected} ± 0.03", met)
     yield Row("Precision at 20 on an unseen match (method:rounds)", _columns(_HEADS))
@@ -65,7 +70,7 @@ def _other_kinds(seed: int) -> Iterator[Row]:
     }
     for name, viewers in agreeing.items():
         yield Row(f"  agrees with the panel; {name}", _columns(_figures(viewers)))
-    for kind in (*_OTHER_KINDS, *_EXTRA_KINDS):
+    for kind in (*_OTHER_KINDS, *_EXTRA_KINDS, *_PICTURE_KINDS):
         yield Row(f"  {kind}", _columns(_figures(crowd(kind, _SOME, seed))))
     few = _SOME // 2
     for before in (4, 12):
@@ -94,6 +99,14 @@ def _extras(seed: int) -> Iterator[Row]:
         both = (
             learning(crowd(kind, _SOME, seed, with_extras=given), "bayes", 2)[2] for given in (True, False)
         )
+        yield Row(f"  {kind}", _columns(both))
+
+
+def _picture(seed: int) -> Iterator[Row]:
+    yield Row("bayes:2, with the scene and the looks and without", _columns(("with", "without")))
+    for kind in (*CALIBRATION, "agrees with the panel", *_PICTURE_KINDS):
+        count = _MANY if kind in CALIBRATION else _SOME
+        both = (learning(crowd(kind, count, seed, **traits), "bayes", 2)[2] for traits in ({}, _NO_PICTURE))
         yield Row(f"  {kind}", _columns(both))
 
 
@@ -127,32 +140,50 @@ def _uncertainty(seed: int) -> Iterator[Row]:
         )
 
 
-def _owners(folder: Path | None, tuning: bool) -> Iterator[Row]:
-    if folder is None:
-        yield Row("Real owners", "not measured: needs DATA=folder")
-        return
-    methods = {"no feedback": None, "Algorithm 1": "subspace", "bayes": "bayes"}
-    table = np.array([[*map(owner.accuracy, methods.values())] for owner in owners_in(folder, tuning=tuning)])
+def _owners(folder: Path, tuning: bool) -> Iterator[Row]:
+    owners = owners_in(folder, tuning=tuning)
+    table = np.array([[owner.accuracy(*way) for way in WAYS.values()] for owner in owners])
     none, *learned = table[np.isfinite(table[:, 0])].T
     yield Row(f"Real owners, {len(none)} videos: pairwise accuracy with no feedback", f"{none.mean():.3f}")
-    for name, each in zip([*methods][1:], learned, strict=True):
+    for name, each in zip([*WAYS][1:], learned, strict=True):
         yield Row(f"  {name}", f"{each.mean():.3f}, a gain of {_interval(each - none)}")
+
+
+def _skiers(footage: Path, seed: int, tuning: bool) -> Iterator[Row]:
+    yield Row(f"One video, {MARKS} marks: liked share of the hidden top", _columns(("chance", *WAYS)))
+    for outing in outings_in(footage, seed, tuning=tuning):
+        on_top, pairs = outing.outcomes(_SKIERS, seed).mean(axis=0).T
+        yield Row(f"  {outing.name}", _columns(on_top))
+        yield Row("    pairwise accuracy", _columns(pairs))
+
+
+def _real(data: Path | None, seed: int, tuning: bool) -> Iterator[Row]:
+    if data is None:
+        yield Row("Real owners and real footage", "not measured: needs DATA=folder")
+        return
+    folder = data / "youtube_highlights"
+    for needed in (*(folder / f"{name}.npz" for name in DOMAINS), data / "footage" / "action"):
+        if not needed.exists():
+            raise SystemExit(f"{needed} is missing; docs/benchmarks.md gives the layout.")
+    try:
+        yield from _skiers(data / "footage", seed, tuning)
+    except NoWeights as error:
+        yield Row("  Real footage", f"not measured: {error}")
+    yield from _owners(folder, tuning)
 
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--tuning", action="store_true", help="use the owners of the training videos only")
-    args, folder = parser.parse_args(), None
-    if args.data:
-        folder = data_folder(args) / "youtube_highlights"
-        if missing := [name for name in DOMAINS if not (folder / f"{name}.npz").is_file()]:
-            raise SystemExit(f"{folder} lacks {missing[0]}.npz; docs/benchmarks.md gives the layout.")
-    parts = [
-        part(args.seed) for part in (_calibrated_kinds, _other_kinds, _extras, _taste_test, _uncertainty)
-    ]
-    parts.append(_owners(folder, args.tuning))
-    rows = [row for part in tqdm(parts, disable=None, leave=False) for row in part]
-    finish([*rows, *mark_rows(args.seed)])
+    parser.add_argument(
+        "--tuning", action="store_true", help="use only the videos and clips that were tuned on"
+    )
+    args = parser.parse_args()
+    real = [
+        *_real(args.data and data_folder(args), args.seed, args.tuning)
+    ]  # first, since it may lack a file
+    parts = (_calibrated_kinds, _other_kinds, _extras, _picture, _taste_test, _uncertainty)
+    rows = [row for part in tqdm(parts, disable=None, leave=False) for row in part(args.seed)]
+    finish([*rows, *real, *mark_rows(args.seed)])
 
 
 if __name__ == "__main__":

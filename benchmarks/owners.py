@@ -4,7 +4,7 @@ The data has no video, so the ranker's columns are filled from its pooled featur
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from reelrank.models.folds import Indices
 from reelrank.models.measures import Measures
 from reelrank.models.ranker import Assessment
 from reelrank.records import EXTRAS, Floats
+from reelrank.scene.components import Components
 from tests.simulated import TYPICAL
 
 _COMPONENTS, _RIDGE = 128, 10_000
@@ -39,18 +40,18 @@ class Owner:
     frames: NDArray[np.int32]
     """Each clip's first and last."""
 
-    def accuracy(self, method: str | None) -> float:
+    def accuracy(self, method: str | None, with_looks: bool) -> float:
         """Learn from either half and rank the other. NaN if neither has a kept and a left-out clip."""
         middle = (self.frames.min() + self.frames.max()) / 2
         # Clips overlap, so one that spans the middle belongs to neither half.
         early, late = self.frames[:, 1] <= middle, self.frames[:, 0] >= middle
-        shares = []
+        video, shares = self.video if with_looks else replace(self.video, looks=None), []
         for marked, ranked in ((early, late), (late, early)):
             taste = Taste(self.ranker, method or "subspace")
             if method:
                 rows = np.flatnonzero(marked & (self.kept != 0)).tolist()
-                taste.update(self.video, {row: bool(self.kept[row] > 0) for row in rows})
-            scores = taste.score(self.video)
+                taste.update(video, {row: bool(self.kept[row] > 0) for row in rows})
+            scores = taste.score(video)
             wins = scores[ranked & (self.kept > 0), None] > scores[ranked & (self.kept < 0)]
             if wins.size:
                 shares.append(wins.mean())
@@ -63,6 +64,7 @@ def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
         video_of, kept, frames = domain.video_of, domain.kept, domain.frames
         streams = [domain.centred(stream) for stream in domain.streams.values()]
         target = domain.centred(kept.astype(float))
+        pooled = domain.by_video(domain.streams["rgb"].clip(0))
         official = np.bincount(video_of, domain.training) > 0
         odd = np.arange(len(official)) % 2 == 1
         halves = official & odd, official & ~odd
@@ -70,9 +72,10 @@ def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
             videos = _measures(streams, target, video_of, training[video_of])
             scores = 0.55 + 0.22 * target
             ranker = Ranker.fit((videos[each], scores[video_of == each]) for each in np.flatnonzero(training))
+            components = Components.fit(pooled[each] for each in np.flatnonzero(training))
             for each in np.flatnonzero(unseen):
-                clips = video_of == each
-                yield Owner(ranker, ranker.assess(videos[each]), kept[clips], frames[clips])
+                clips, video = video_of == each, replace(videos[each], looks=components.of(pooled[each]))
+                yield Owner(ranker, ranker.assess(video), kept[clips], frames[clips])
 
 
 def _measures(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.viewers import CALIBRATION, RALLIES, Viewer, panel_ranker, top
+from benchmarks.viewers import CALIBRATION, RALLIES, Viewer, top
 from reelrank import Ranker, Taste
 from reelrank.records import Floats
 
@@ -24,15 +24,14 @@ def three_kinds(count: int, seed: int, **traits: Any) -> list[Viewer]:
 
 def learning(viewers: Sequence[Viewer], method: str, rounds: int, ranker: Ranker | None = None) -> Floats:
     """Mean precision on the unseen match with no feedback, and after each round."""
-    ranker = ranker or panel_ranker()
-    return np.mean([[*viewer.precisions(Taste(ranker, method), rounds)] for viewer in viewers], axis=0)
+    return np.mean([[*viewer.precisions(viewer.taste(method, ranker), rounds)] for viewer in viewers], axis=0)
 
 
 def relearning(viewers: Sequence[Viewer], method: str, rounds: int, before: int) -> Floats:
     """The same for the new taste of viewers who change their mind after `before` rounds."""
     runs = []
     for viewer in viewers:
-        taste = Taste(panel_ranker(), method)
+        taste = viewer.taste(method)
         for turn in range(1, before + 1):
             viewer.give_round(taste, turn)
         runs.append([*viewer.changed().precisions(taste, rounds, after=before)])
@@ -79,7 +78,7 @@ def after_a_taste_test(viewers: Sequence[Viewer], choice: str) -> Floats:
     """Each viewer's precision on the unseen match, once they have marked a minute of another."""
     precisions = []
     for viewer in viewers:
-        taste = Taste(panel_ranker())
+        taste = viewer.taste()
         taste.mark(viewer.video(taste.ranker, 1), viewer.marks(1, CHOICES[choice](taste, viewer)))
         precisions.append(viewer.precision(taste))
     return np.array(precisions)
@@ -89,7 +88,7 @@ def honesty(viewers: Sequence[Viewer], rounds: int) -> tuple[float, float]:
     """The share of 90% intervals that hold the truth, and of stated likes and dislikes with the true sign."""
     held, right = [], []
     for viewer in viewers:
-        taste = Taste(panel_ranker())
+        taste = viewer.taste()
         for turn in range(1, rounds + 1):
             viewer.give_round(taste, turn)
         standard = viewer.video(taste.ranker, 0).standard

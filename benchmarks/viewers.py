@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from reelrank import Ranker, Taste
 from reelrank.models.measures import Measures
 from reelrank.models.ranker import Assessment
-from reelrank.records import COLUMNS, EXTRAS, FEATURES, Floats
+from reelrank.models.scale import from_log_odds
+from reelrank.records import COLUMNS, EXTRAS, FEATURES, LOOKS, Floats
 from reelrank.taste.rounds import shortlist
+from reelrank.taste.taste import METHOD
 from tests import simulated
 
 # Frozen. These three were fitted to CALIBRATION alone, and are not to move with the learner.
@@ -28,6 +30,8 @@ CALIBRATION = {
 """The precision that the simulation must give with no feedback, and after four rounds of Algorithm 1."""
 
 _RATERS_NOISE = 0.4
+_LOOK_VARIANCES = 1 / np.arange(1, LOOKS + 1)  # about as they fall in real footage
+_LOOKS_AS_FEATURES, _SCENE_AS_PANEL = 0.5, 0.7  # correlations
 _LABELLED_MATCHES = 2 * 10**6, 2 * 10**6 + 1
 _MATCHES_A_SEED = 10**7
 _PAIRS = list(permutations(range(len(FEATURES)), 2))
@@ -36,6 +40,7 @@ _LENGTH = FEATURES.index("hd")
 
 @dataclass(frozen=True, eq=False)
 class Match:
+    number: int
     measures: Measures
     latent: Floats
     """The standard normal values behind the features."""
@@ -44,6 +49,24 @@ class Match:
     def panel(self) -> Floats:
         """The raters find more of every feature more exciting."""
         return _unit(self.latent.sum(axis=1))
+
+    @cached_property
+    def _own(self) -> Floats:
+        """What the picture shows and no feature does: the looks' part, and then the scene's."""
+        return np.random.default_rng([self.number, 2]).normal(size=(RALLIES, LOOKS + 1))
+
+    @cached_property
+    def looks(self) -> Floats:
+        """Every second one goes with a feature, and the others with nothing."""
+        looks = self._own[:, :LOOKS].copy()
+        related = np.s_[:, : 2 * len(FEATURES) : 2]
+        looks[related] = _correlated(self.latent, looks[related], _LOOKS_AS_FEATURES)
+        return looks * np.sqrt(_LOOK_VARIANCES / _LOOK_VARIANCES.mean())
+
+    @cached_property
+    def scene(self) -> Floats:
+        """In standard units. The features already tell all of the panel's taste, so this only distracts."""
+        return _correlated(self.panel, self._own[:, LOOKS], _SCENE_AS_PANEL)
 
     @property
     def plays_s(self) -> Floats:
@@ -54,7 +77,8 @@ class Match:
 @lru_cache(maxsize=2048)
 def match(number: int) -> Match:
     features, latent = simulated.match(number, RALLIES, np.sqrt([CORRELATION, 1 - CORRELATION]))
-    return Match(Measures(features, np.column_stack(simulated.extras_of(number, features, latent))), latent)
+    extras = np.column_stack(simulated.extras_of(number, features, latent))
+    return Match(number, Measures(features, extras), latent)
 
 
 @cache
@@ -91,6 +115,12 @@ LEANINGS: dict[str, Leaning] = {
     "many strokes": _extra("strokes"),
     "fast swinging": _extra("swing_rate"),
     "replayed rallies": _extra("replays"),
+    "the scene": lambda played, _: played.scene,
+    "one look": lambda played, n: played.looks[:, n % 6],
+    "some of every look": lambda played, n: played.looks @ np.random.default_rng(n).normal(size=LOOKS),
+    "one feature and one look": lambda played, n: (
+        played.latent[:, n % len(FEATURES)] + _unit(played.looks[:, n % 6])
+    ),
 }
 
 
@@ -110,17 +140,23 @@ class Viewer:
     """The share of their marks that they trouble to give. The other rallies are played all the same."""
 
     with_extras: bool = True
+    with_scene: bool = True
+    with_looks: bool = True
     """Whether the learner is given them."""
 
     mind: int = 0
     """Another value gives the same viewer other features to care for."""
+
+    def taste(self, method: str = METHOD, ranker: Ranker | None = None) -> Taste:
+        """Before any mark."""
+        return Taste(ranker or panel_ranker(), method, scene=self.with_scene)
 
     def match(self, turn: int) -> Match:
         """Turn 0 is the match that they never mark. Each round has a fresh one."""
         return match((self.seed + 1) * _MATCHES_A_SEED + self.number + turn)
 
     def video(self, ranker: Ranker, turn: int) -> Assessment:
-        return _assessed(ranker, self.match(turn), self.with_extras)
+        return _assessed(ranker, self.match(turn), self.with_extras, self.with_scene, self.with_looks)
 
     def liking(self, turn: int) -> Floats:
         """Before noise, and so the best ranking that the features allow."""
@@ -169,8 +205,20 @@ def top(scores: Floats, count: int = TOP) -> list[int]:
 
 
 @lru_cache(maxsize=2048)
-def _assessed(ranker: Ranker, played: Match, with_extras: bool) -> Assessment:
-    return ranker.assess(played.measures if with_extras else played.measures.features)
+def _assessed(
+    ranker: Ranker, played: Match, with_extras: bool, with_scene: bool, with_looks: bool
+) -> Assessment:
+    measures = Measures(
+        played.measures.features,
+        played.measures.extras if with_extras else np.empty((0, len(EXTRAS))),
+        scene=from_log_odds(played.scene) if with_scene else None,
+        looks=played.looks if with_looks else None,
+    )
+    return ranker.assess(measures)
+
+
+def _correlated(values: Floats, own: Floats, correlation: float) -> Floats:
+    return correlation * values + np.sqrt(1 - correlation**2) * own
 
 
 def _unit(values: Floats) -> Floats:

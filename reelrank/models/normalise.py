@@ -61,18 +61,17 @@ class Reference:
         own = self.updated(features)
         standard = (_compress(features) - own.centre) / np.maximum(own.spread, 1e-12)
         standard[:, _constant(features)] = 0
-        return _OUTLIER * np.tanh(np.nan_to_num(standard) / _OUTLIER)
+        return _bounded(np.nan_to_num(standard))
 
 
 def standard_looks(looks: Floats) -> Floats:
-    """How each segment differs from the rest of its video, since place and light are the video's own.
-
-    The components share one scale, so that one which hardly varies stays small.
-    """
-    centred = looks - looks.mean(axis=0) if len(looks) else looks
-    spread = np.sqrt((centred**2).sum() / max(centred.size, 1))
+    """`Components.of` has centred and scaled them. A few segments say little of what is usual in a video."""
     few = min(len(looks) / ENOUGH_RALLIES, 1) ** 0.5
-    return (_OUTLIER * np.tanh(few * centred / max(spread, 1e-6) / _OUTLIER)).astype(np.float32)
+    return _bounded(few * looks).astype(np.float32)
+
+
+def _bounded(standard: Floats) -> Floats:
+    return _OUTLIER * np.tanh(standard / _OUTLIER)
 
 
 def _compress(features: Floats) -> Floats:

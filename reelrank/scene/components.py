@@ -8,10 +8,10 @@ import numpy as np
 import safetensors.numpy
 
 from reelrank.errors import BadInput
-from reelrank.records import Floats
+from reelrank.records import LOOKS, Floats
 from reelrank.scene.grids import Singles
 
-COMPONENTS = 16
+_LEAST_SPANNED = 0.1  # of a video's variance: what the axes catch of it is enlarged no further
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Components:
     """The principal components of `Grids.pooled` within videos, so that none merely tells videos apart."""
 
     axes: Floats
-    """(channels, COMPONENTS). Those that the fitted videos did not span are zero."""
+    """(channels, LOOKS). Those that the fitted videos did not span are zero."""
 
     @classmethod
     def fit(cls, videos: Iterable[Singles]) -> Self:
@@ -28,20 +28,24 @@ class Components:
         if not isinstance(scatter, np.ndarray):
             raise BadInput("Components need at least one video with segments.")
         variances, axes = np.linalg.eigh(scatter)
-        axes = (axes * (variances > 1e-9))[:, ::-1][:, :COMPONENTS]
+        axes = (axes * (variances > 1e-9))[:, ::-1][:, :LOOKS]
         axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])  # eigh leaves signs open
-        return cls(np.pad(axes, [(0, 0), (0, COMPONENTS - axes.shape[1])]))
+        return cls(np.pad(axes, [(0, 0), (0, LOOKS - axes.shape[1])]))
 
     def of(self, pooled: Singles) -> Floats:
-        """(n, COMPONENTS) for all segments of one video, centred, with a mean square of at most 1.
+        """(n, LOOKS) for all segments of one video, centred, with a mean square of at most 1.
 
-        They are not whitened, so under one prior for all, the weak ones can move a score less.
+        They are not whitened: the weak ones are mostly noise, and would drown what twenty marks can teach.
         """
         if pooled.shape[1:] != self.axes.shape[:1]:
             raise BadInput(f"These components are for {len(self.axes)} channels; got shape {pooled.shape}.")
         if not len(pooled):
-            return np.empty((0, COMPONENTS))
-        return _within_video(pooled) @ self.axes * COMPONENTS**0.5
+            return np.empty((0, LOOKS))
+        own = _within_video(pooled)
+        looks = own @ self.axes
+        # Axes from other videos catch less of this one, and a mark should count as much all the same.
+        spanned = np.sum(looks**2) / max(np.sum(own**2), 1e-12)
+        return looks * np.sqrt(LOOKS / max(spanned, _LEAST_SPANNED))
 
     def to_bytes(self) -> bytes:
         return safetensors.numpy.save({"axes": np.ascontiguousarray(self.axes)})

@@ -16,6 +16,7 @@ from reelrank.taste.drift import current_belief
 from reelrank.taste.posterior import Evidence, with_generosity
 from reelrank.taste.prior import Belief, Prior, around, newcomer
 from reelrank.taste.terms import (
+    LOOKING,
     OF_SUBSPACE,
     PANEL,
     SCENE_TRUST,
@@ -30,6 +31,7 @@ _LEAST_PULL = 0.9  # of the three submodels together, where the panel's is 3
 _MARKED = 0.7  # in log odds: a marked rally scores above 0.7 or below 0.4
 _PASSED_OVER = 0.25  # in log odds: what a rally loses for being played and left unmarked
 _HOLD = 2.5  # while the marks look aimless, the list is held by so many times the log odds that it began with
+_HOLD_WITH_LOOKS = 3.2  # with so many more terms, some always fit a round of such marks
 
 
 class _Verdict(NamedTuple):
@@ -110,7 +112,10 @@ class BayesLearner:
         The result has the combined model's spread, so that `conf` means the same for every viewer.
         """
         start = self._as_wide_as_the_panel(self.prior.belief.mean[:TERMS])
-        return self._as_wide_as_the_panel(self.belief.mean[:TERMS] + _HOLD * self.belief.aimless * start)
+        learned, aimless = self.belief.mean[:TERMS].copy(), self.belief.aimless
+        learned[LOOKING] *= (1 - aimless) ** 2  # they are the first to fit by chance
+        hold = _HOLD_WITH_LOOKS if self.with_looks else _HOLD
+        return self._as_wide_as_the_panel(learned + hold * aimless * start)
 
     @property
     def offset(self) -> float:

@@ -11,6 +11,7 @@ from reelrank.taste.terms import LOOKING, SCENE_TRUST
 _FEWEST, _MOST, _STEP = 10, 300, 5  # verdicts since a change
 _SUSPECT = 2.08  # standard deviations of chi squared above its mean for a steady taste
 _PICTURED = [SCENE_TRUST, *range(LOOKING.start, LOOKING.stop)]
+_FAINT = _PICTURED[4:]  # all but the first three looks: each column dilutes the test, and slows it
 _DOUBT = 4.0  # the log odds against a change
 _MOODS, _MOOD_SPREAD = np.linspace(-10, 10, 21), 2.0  # passing shifts in generosity
 
@@ -38,8 +39,8 @@ def _likeliest_change(evidence: Evidence, steady: Fit) -> int | None:
     if longest < _FEWEST:
         return None
     design, chances = evidence.design[::-1], steady.chances()[::-1, None]
-    unmeasured = [column for column in _PICTURED if not design[:, column].any()]
-    design = np.delete(design, unmeasured, axis=1)
+    left_out = [column for column in _PICTURED if column in _FAINT or not design[:, column].any()]
+    design = np.delete(design, left_out, axis=1)
     freedom = design.shape[1] - 1
     errors, room = design * (1 - chances), np.eye(design.shape[1])
     weighted, steps = errors * chances, (-1, _STEP, design.shape[1])

@@ -6,12 +6,21 @@ A viewer is a parameter per term and then a generosity, in log odds that a rally
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
-from reelrank.records import EXTRAS, FEATURES, LOOKS, Floats
-from reelrank.taste.terms import LEANINGS, LOOKING, MIDDLING, PANEL, SCENE_TRUST, TERMS, TRUSTS
+from reelrank.records import EXTRAS, FEATURES, Floats
+from reelrank.taste.terms import (
+    LEANINGS,
+    LOOK_VARIANCES,
+    LOOKING,
+    MIDDLING,
+    PANEL,
+    SCENE_TRUST,
+    TERMS,
+    TRUSTS,
+)
 
 # The odds among viewers who care for the panel's taste, one subspace, one feature, two features, or all.
 _AS_PANEL, _ONE_SUBSPACE, _ONE_FEATURE, _TWO_FEATURES, _EVERYTHING = 0.29, 0.14, 0.19, 0.19, 0.14
@@ -22,7 +31,7 @@ _SUBSPACE_UNIT = 2.5  # one subspace's part in the combined log odds has a sprea
 # An extra is thought less likely to matter, so that it costs a viewer who does not care next to nothing.
 _PLAUSIBLE = np.r_[np.ones(len(FEATURES)), np.full(len(EXTRAS), 0.5), 1]
 # Looks are many and say little of most tastes, so they have little room, but for a viewer who goes by them.
-_LOOK, _KEEN_LOOK, _BY_LOOKS = 0.1, 1.0, 0.25  # two spreads, and the odds of such a viewer
+_LOOK, _KEEN_LOOK, _BY_LOOKS = 0.09, 1.8, 0.25  # the first look's two spreads, and the odds of such a viewer
 _STILL_AS_SET = 0.98  # the chance that weights set by hand describe the viewer
 
 
@@ -60,11 +69,15 @@ class Prior:
             np.array([each.covariance for each in families]),
             [len(each.means) for each in families],
         )
-        self._precisions, self._starts = np.linalg.inv(covariances), np.cumsum([0, *sizes[:-1]])
+        self._precisions, starts = np.linalg.inv(covariances), np.cumsum([0, *sizes])
+        self._rows = [slice(*edges) for edges in pairwise(starts)]
         self._family_of = np.repeat(np.arange(len(families)), sizes)
-        self._pulls = [each.means @ inverse for each, inverse in zip(families, self._precisions, strict=True)]
-        spent = (np.vstack(self._pulls) * np.vstack([each.means for each in families])).sum(axis=1)
-        spent += np.linalg.slogdet(covariances)[1][self._family_of]
+        means = np.vstack([each.means for each in families])
+        pulls = np.vecdot(self._precisions[self._family_of], means[:, None])
+        spent = np.vecdot(pulls, means) + np.linalg.slogdet(covariances)[1][self._family_of]
+        # Archetypes do not differ in the looks, and leaving those out makes each sum over them cheap.
+        used = pulls.any(axis=0)
+        self._axes, self._mixes = np.eye(TERMS + 1)[used], np.c_[pulls[:, used], np.ones(len(pulls))]
         chances = np.concatenate([each.chances for each in families])
         self._log_weights = np.log(chances / chances.sum()) - spent / 2
         self.belief = belief or self.given(np.zeros((TERMS + 1, TERMS + 1)), np.zeros(TERMS + 1))[0]
@@ -72,21 +85,21 @@ class Prior:
 
     def given(self, precision: Floats, pull: Floats) -> tuple[Belief, float]:
         """The exact belief under the evidence exp(pull . x - x . precision . x / 2), and its log mean."""
-        covariances, pulls = (
-            np.linalg.inv(self._precisions + precision),
-            [each + pull for each in self._pulls],
-        )
-        means = np.concatenate(
-            [each @ covariance for each, covariance in zip(pulls, covariances, strict=True)]
-        )
-        gained = np.vecdot(means, np.concatenate(pulls)) + np.linalg.slogdet(covariances)[1][self._family_of]
+        covariances = np.linalg.inv(self._precisions + precision)
+        # An archetype's pull is its mix of these rows, and so its mean is that mix of its family's `moves`.
+        pulls, mixes = np.concatenate([self._axes, pull[None]]), self._mixes
+        moves = pulls @ covariances
+        gains = [mixes[rows] @ each for rows, each in zip(self._rows, moves @ pulls.T, strict=True)]
+        gained = np.vecdot(np.concatenate(gains), mixes) + np.linalg.slogdet(covariances)[1][self._family_of]
         log_weights = self._log_weights + gained / 2
         weights = np.exp(np.maximum(log_weights - log_weights.max(), -60))  # denormal numbers are slow
         log_mean = float(log_weights.max() + np.log(weights.sum()))
-        weights /= weights.sum()
-        shares, mean = np.add.reduceat(weights, self._starts), weights @ means
-        means -= mean
-        return Belief(mean, means.T * weights @ means + covariances.T @ shares), log_mean
+        weighted = mixes.T * (weights / weights.sum())
+        moments = np.array([weighted[:, rows] @ mixes[rows] for rows in self._rows])
+        moved = moments @ moves
+        mean, shares = moved[:, -1].sum(axis=0), moments[:, -1:, -1:]
+        squares = (moves.mT @ moved + shares * covariances).sum(axis=0)
+        return Belief(mean, squares - np.outer(mean, mean)), log_mean
 
 
 def around(belief: Belief, others: Prior) -> Prior:
@@ -99,7 +112,8 @@ def around(belief: Belief, others: Prior) -> Prior:
 def _room(leaning: float, trust: float, generosity: float, look: float = _LOOK) -> Floats:
     """A covariance, from the spreads of a leaning, the trust in all submodels, generosity and a look."""
     trusts = np.full(TRUSTS.stop, 0.6 * trust)
-    covariance = np.diag(np.r_[trusts**2, leaning**2 * _PLAUSIBLE, np.full(LOOKS, look**2), generosity**2])
+    looks = look**2 * np.sqrt(LOOK_VARIANCES)  # what varies most in a video is likeliest to matter
+    covariance = np.diag(np.r_[trusts**2, leaning**2 * _PLAUSIBLE, looks, generosity**2])
     covariance[TRUSTS, TRUSTS] += trust**2
     return covariance
 
@@ -140,5 +154,6 @@ def newcomer(with_scene: bool, with_looks: bool) -> Prior:
         _Family(open_minded, np.array([_EVERYTHING]), _room(2, 0.5, 2.5)),
     ]
     if with_looks:
-        families.append(_Family(open_minded, np.array([_BY_LOOKS]), _room(0.4, 0.5, 2.5, _KEEN_LOOK)))
+        choosy = np.r_[0.5 * PANEL, -4][None]  # after one kind of sight, whatever the panel makes of it
+        families.append(_Family(choosy, np.array([_BY_LOOKS]), _room(0.3, 0.5, 2.5, _KEEN_LOOK)))
     return Prior(families)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -209,5 +210,6 @@ class Taste:
             raise BadInput("Lengths must be above 0 seconds, and the budget a number of seconds from 0.")
         rows, signs = self._bayes.judged(rallies)
         allowed[rows[signs != 0]] = False
-        belief = self._bayes.having_met(rallies).belief
+        # Expecting a viewer who goes by looks, it would spend the minute on whatever looks odd.
+        belief = replace(self._bayes.having_met(rallies), with_looks=False).belief
         return most_telling(belief, terms_of(rallies), lengths, budget_s, np.flatnonzero(allowed))

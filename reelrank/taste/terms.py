@@ -34,6 +34,9 @@ OF_SUBSPACE = [
     for index, columns in enumerate(COLUMNS.values())
 ] + [[SCENE_TRUST]]
 
+LOOK_VARIANCES = 1 / np.arange(1, LOOKS + 1)
+"""As shares of the first's, about as they fall in real footage."""
+
 _USUAL_RALLIES, _USUAL_CORRELATION = 2000, 0.25
 _known: WeakKeyDictionary[Assessment, Floats] = WeakKeyDictionary()
 
@@ -102,7 +105,7 @@ def usual_under(ranker: Ranker, with_scene: bool) -> Usual:
     scene = from_log_odds(np.r_[seen, -seen]) if with_scene else None
     terms = terms_of(Assessment(standard, np.column_stack(subspaces), scene=scene))
     covariance = np.cov(terms.T)
-    covariance[LOOKING, LOOKING] = np.eye(LOOKS)
+    covariance[LOOKING, LOOKING] = np.diag(LOOK_VARIANCES / LOOK_VARIANCES.mean())
     slopes, follows = np.zeros((len(NAMES), TERMS)), np.zeros((len(WEIGHED), TERMS))
     slopes[:, TRUSTS] = np.linalg.lstsq(standard, terms[:, TRUSTS])[0]
     slopes[:, LEANINGS] = np.eye(len(NAMES))

@@ -67,6 +67,17 @@ def test_the_extras_cost_a_viewer_who_does_not_care_next_to_nothing():
     assert given > withheld - 0.02
 
 
+@pytest.mark.parametrize(
+    ("kind", "least_gain"), [("one feature", -0.02), ("the scene", 0.1), ("some of every look", 0.2)]
+)
+def test_the_picture_serves_those_who_go_by_it_and_costs_others_next_to_nothing(kind, least_gain):
+    given, withheld = (
+        learning(crowd(kind, 21, SEED, with_scene=each, with_looks=each), "bayes", 2)[2]
+        for each in (True, False)
+    )
+    assert given - withheld > least_gain
+
+
 @pytest.mark.parametrize(("kind", "count"), [("middling lengths", 84), ("the panel's opposite", 10)])
 def test_a_taste_that_more_of_everything_misses_is_learned(kind, count):
     path = learning(crowd(kind, count, SEED), "bayes", 2)
@@ -104,7 +115,7 @@ def test_a_few_marks_against_the_panel_do_not_overturn_the_list_and_a_round_of_t
 
 
 def test_the_weights_follow_the_subspace_that_a_viewer_cares_for():
-    for viewer in crowd("one subspace", 6, SEED):
+    for viewer in crowd("one subspace", 6, SEED, with_scene=False):
         taste = Taste(panel_ranker())
         for turn in (1, 2, 3):
             viewer.give_round(taste, turn)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reelrank import BadInput, Catalogue, Ranker, Taste
+from reelrank.scene.components import Components
 from tests.simulated import analysed_match
 
 METHODS = ("bayes", "subspace")
@@ -59,6 +60,34 @@ def test_a_taste_for_what_only_the_picture_shows_carries_to_another_video(likes,
         taste.update(video, {row: bool(likes(video)[row]) for row in top(taste, video)})
     assert likes(unseen)[top(taste, unseen)].mean() >= max(0.8, before + 0.3)
     assert words in taste.reasons(unseen, top(taste, unseen))[0].words
+
+
+def pooled_of(seed, change=1.0):
+    """Six kinds of sight in one video, as a backbone might see them."""
+    rng = np.random.default_rng(seed)
+    kinds = rng.integers(6, size=200)
+    return kinds, 1 + change * (rng.random((6, 64))[kinds] + rng.random((200, 64)))
+
+
+def test_twenty_marks_in_one_video_bring_up_the_rest_of_a_kind_of_sight():
+    found = []
+    for seed in range(8):
+        (kinds, pooled), taste, marked = pooled_of(seed), Taste(Ranker()), []
+        video = replace(analysed_match(seed), looks=Components.fit([pooled]).of(pooled))
+        for _ in range(20):
+            marked.append(next(row for row in np.argsort(-taste.score(video)) if row not in marked))
+            taste.mark(video, {marked[-1]: bool(kinds[marked[-1]] == 0)})
+        unmarked = [row for row in np.argsort(-taste.score(video)) if row not in marked]
+        found.append(np.mean(kinds[unmarked[:10]] == 0))
+    assert np.mean(found) > 0.8
+
+
+def test_looks_count_as_much_under_another_videos_components_but_not_in_a_still_video():
+    components, spreads = Components.fit([pooled_of(0)[1]]), []
+    for seed, change in ((0, 1), (1, 1), (1, 0.001)):
+        video = replace(analysed_match(0), looks=components.of(pooled_of(seed, change)[1]))
+        spreads.append(Ranker().assess(video).looks.std())
+    assert spreads == pytest.approx([0.9, 0.9, 0], abs=0.1)
 
 
 @given(st.integers(0, 99), st.integers(1, 30), st.sampled_from(METHODS))
