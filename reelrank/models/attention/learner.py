@@ -12,7 +12,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from reelrank.models.attention.labelled import Labelled
 from reelrank.models.attention.network import Network
-from reelrank.models.attention.scoring import cells_of, whereabouts
+from reelrank.models.attention.scoring import cells_of
 from reelrank.scene.backbones import Backbone
 
 
@@ -83,7 +83,9 @@ class Learner:
         videos = [self._videos[at] for at in chosen.tolist()]
         parts = [(video.grids, video.draw(self._schedule.segments, self._rng)) for video in videos]
         pooled = torch.cat([self._network.pooled(cells) for cells in cells_of(parts, self._backbone)])
-        scores = self._network(pooled.unflatten(0, (count, -1)), *whereabouts(parts))
+        scores = self._network(
+            pooled.unflatten(0, (count, -1)), pooled.new_tensor([len(v.grids) for v in videos])
+        )
         targets = np.array([video.targets[rows] for video, (_, rows) in zip(videos, parts, strict=True)])
         gaps = np.maximum(targets[:, :, None] - targets[:, None], 0)
         gaps /= gaps.max(axis=(1, 2), keepdims=True)

@@ -9,14 +9,11 @@ from torch.nn import functional
 
 from reelrank.models.attention.model import Arrays, refused
 from reelrank.models.attention.settings import METHODS, Settings
-from reelrank.records import Floats
 from reelrank.scene.backbones import best_device
 
 _LENGTH = 12.0
 """What pooled vectors are scaled to, so that one rate and one decay suit any backbone."""
 
-_PLACES = 7
-_PLACE_LENGTH = 8.0
 _LEANING = 1.0
 """A video's own mean and spread are blended with this many segments' worth of the training videos'."""
 
@@ -37,12 +34,13 @@ class Network(nn.Module):
         self.attention = nn.Linear(channels, self.side**2, bias=False)
         self.bias = nn.Parameter(torch.zeros(()))
         nn.init.zeros_(self.attention.weight)
-        width = channels + _PLACES * settings.placed
         # The paper's last ReLU is left out: it can die, and give every segment zero.
         self.ranking = (
-            nn.Sequential(nn.Linear(width, 256), nn.ReLU(), nn.Linear(256, 100), nn.ReLU(), nn.Linear(100, 1))
+            nn.Sequential(
+                nn.Linear(channels, 256), nn.ReLU(), nn.Linear(256, 100), nn.ReLU(), nn.Linear(100, 1)
+            )
             if self.method.deep
-            else nn.Linear(width, 1)
+            else nn.Linear(channels, 1)
         )
         self.register_buffer("centre", torch.zeros(channels))
         self.register_buffer("variance", torch.ones(()))
@@ -82,8 +80,8 @@ class Network(nn.Module):
             winners = functional.adaptive_max_pool2d(weighted, 1, return_indices=True)[1].flatten(1)
         return weights.gather(1, winners) * regions.gather(1, winners[:, None])[:, 0]
 
-    def forward(self, pooled: Tensor, places: Tensor, segments: Tensor) -> Tensor:
-        """From (videos, k, ...) to (videos, k). `segments` says how many each video has in all."""
+    def forward(self, pooled: Tensor, segments: Tensor) -> Tensor:
+        """From (videos, k, channels) to (videos, k). `segments` says how many each video has in all."""
         own_centre = pooled.mean(dim=1, keepdim=True)
         centre, variance = self.centre, self.variance
         if self.training:
@@ -97,17 +95,8 @@ class Network(nn.Module):
             own_variance = (pooled - centre).square().sum(dim=2, keepdim=True).mean(dim=1, keepdim=True)
             variance = torch.lerp(variance, own_variance, trust)
         inputs = (pooled - centre) * _LENGTH * (variance + 1e-8).rsqrt()
-        if self.settings.placed:
-            inputs = torch.cat([inputs, places * _PLACE_LENGTH], dim=2)
         return self.ranking(inputs)[..., 0]
 
 
 def arrays_of(module: nn.Module) -> Arrays:
     return {key: weights.cpu().numpy().copy() for key, weights in module.state_dict().items()}
-
-
-def places_of(spans_s: Floats, end_s: float) -> Floats:
-    """(k, 7): slow waves over the video's length, and how near each segment is to its start and end."""
-    middles_s = spans_s.mean(axis=1, keepdims=True)
-    edges_s = np.c_[spans_s[:, 0], end_s - spans_s[:, 1]]
-    return np.c_[np.cos(np.pi * middles_s / end_s * [1, 2, 3]), np.exp(-edges_s / 3.5), np.exp(-edges_s / 10)]

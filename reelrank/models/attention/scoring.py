@@ -10,7 +10,7 @@ from torch import Tensor
 
 from reelrank.errors import BadInput
 from reelrank.models.attention.model import SceneModel
-from reelrank.models.attention.network import Network, places_of
+from reelrank.models.attention.network import Network
 from reelrank.models.folds import Indices
 from reelrank.records import Floats
 from reelrank.scene.backbones import Backbone, best_device
@@ -63,7 +63,10 @@ def raw_outputs(networks: Sequence[Network], part: Part, backbone: Backbone | No
     pooled = torch.cat(
         [torch.stack([n.pooled(own) for n in networks]) for own in cells_of([part], backbone)], 1
     )
-    each = [network(own[None], *whereabouts([part])) for network, own in zip(networks, pooled, strict=True)]
+    each = [
+        network(own[None], own.new_tensor([len(part[0])]))
+        for network, own in zip(networks, pooled, strict=True)
+    ]
     return torch.cat(each).mean(dim=0).cpu().numpy().astype(float)
 
 
@@ -92,10 +95,3 @@ def cells_of(parts: Sequence[Part], backbone: Backbone | None = None) -> Iterato
         values, scale = (torch.from_numpy(each).to(device) for each in piece)
         cells = values.float().mul_(scale[..., None, None, None])
         yield backbone(cells.flatten(0, 1)).unflatten(0, cells.shape[:2]) if backbone else cells
-
-
-def whereabouts(parts: Sequence[Part]) -> tuple[Tensor, Tensor]:
-    """What `Network` takes beside the pooled vectors. The parts are equally long."""
-    places = np.array([places_of(grids.spans_s[rows], grids.spans_s[-1, 1]) for grids, rows in parts], "f4")
-    segments = np.array([len(grids) for grids, _ in parts], "f4")
-    return torch.from_numpy(places).to(best_device()), torch.from_numpy(segments).to(best_device())

@@ -33,9 +33,6 @@ class Settings:
     centred: bool = False
     """Measure each segment against its own video's mean and spread."""
 
-    placed: bool = False
-    """Tell the ranking module where in its video the segment lies."""
-
     context_s: float = 0.0
     """Blend each score with its neighbours', by a Gaussian of this standard deviation."""
 

@@ -23,9 +23,6 @@ FURTHER = Schedule(epochs=3, steps=15, rate=0.003, attention_rate=0.003)
 
 _STAGE = "Training the scene network"
 _CONTEXTS_S = (0.0, 2.0, 4.0)
-_LEAST_TO_PLACE = 20
-"""With fewer videos, where their highlights happen to lie could win by luck."""
-
 _HEAD_START = 0.02
 """What further training must gain. On a domain's few videos, luck alone gives a smaller gain."""
 
@@ -133,8 +130,6 @@ def prepared(videos: Sequence[Labelled], start: SceneModel | None) -> tuple[list
 
 def _additions(videos: Sequence[Labelled]) -> list[Callable[[Settings], Settings]]:
     additions: list[Callable[[Settings], Settings]] = [lambda own: replace(own, centred=True)]
-    if len(videos) >= _LEAST_TO_PLACE:
-        additions.append(lambda own: replace(own, placed=True))
     if any(video.noisy for video in videos):
         additions.append(lambda own: replace(own, self_paced=True))
     return additions
