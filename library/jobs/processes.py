@@ -6,6 +6,7 @@ import signal
 import threading
 
 import django
+import psutil
 from django.utils.module_loading import import_string
 
 
@@ -21,6 +22,13 @@ def become_child() -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     django.setup()
+
+
+def become_idle_child() -> None:
+    """It pauses only between steps, and threads that wait for each other on busy cores waste them."""
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", max(psutil.Process().nice(), 10)))
+    os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 2) // 2, 1)))
+    become_child()
 
 
 def run_as_child(function_path: str) -> None:

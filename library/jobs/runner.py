@@ -15,7 +15,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from library.jobs import queue
-from library.jobs.processes import become_child
+from library.jobs.processes import become_child, become_idle_child
 from library.models import Job, Video
 from reelrank.errors import ReelrankError
 
@@ -30,7 +30,7 @@ class Runner:
     """Runs one queue's jobs, one at a time."""
 
     def __init__(self, queue_name: str) -> None:
-        self._queue_name = queue_name
+        self._initializer = become_idle_child if queue_name == queue.IDLE else become_child
         self._busy = threading.Lock()
         self._stopping = threading.Event()
         self._child: tuple[ProcessPoolExecutor, psutil.Process] | None = None
@@ -90,10 +90,8 @@ class Runner:
 
     def _pool(self) -> ProcessPoolExecutor:
         if self._child is None:
-            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), become_child)
+            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), self._initializer)
             self._child = pool, psutil.Process(pool.submit(os.getpid).result())
-            if self._queue_name == queue.IDLE:  # it cannot pause while it loads its libraries
-                self._child[1].nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 10))
         return self._child[0]
 
     def _end_child(self) -> None:
