@@ -1,11 +1,13 @@
 """Django's admin."""
 
+import uuid
+
 import pytest
 from django.test import Client
 
 from accounts.models import User
 from library.models import Job, Video
-from ranking.models import Label
+from ranking.models import Cut, Label
 from tests.web.teaching import score_short_rallies_high, train
 
 LISTS = ["accounts/user", "library/video", "library/job", "ranking/label", "ranking/modelversion"]
@@ -38,6 +40,16 @@ def test_every_kind_of_record_is_found_by_search_and_by_filter(admin, rater, wor
 
     admin.post("/admin/library/job/", {"action": "try_again", "_selected_action": Job.objects.get().pk})
     assert Job.objects.get().state == "queued"
+
+
+def test_a_comparison_that_is_tried_again_keeps_its_job_and_the_others_their_cause(admin):
+    video = admin.stock()
+    jobs = [Job.objects.create(kind="cut", state="failed", error="The disk is full.") for _ in "12"]
+    for job in jobs:
+        Cut.objects.create(user=admin.user, client_id=uuid.uuid4(), video=video, job=job)
+    admin.post("/admin/library/job/", {"action": "try_again", "_selected_action": jobs[0].pk})
+    found = Cut.objects.order_by("id").values_list("job__state", "job__error")
+    assert list(found) == [("queued", ""), ("failed", "The disk is full.")]
 
 
 def test_nothing_that_people_entered_can_be_changed_or_deleted(admin, rater):
