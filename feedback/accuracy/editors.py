@@ -1,5 +1,6 @@
 """How well the live models order what editors kept."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -26,5 +27,7 @@ def _measured(library: Snapshot, cuts: tuple[Any, ...]) -> dict[str, Any] | None
     for analysis, kept in labels.items():
         video = library.video(analysis.video_id)
         if video and video.analysis.revision == analysis.revision and len(set(kept)) > 1:
-            figures.append({"pairwise": pairwise_accuracy(video.assessment.combined(), kept)})
+            # The scene network learns from these very cuts, so it would be tested on its own lessons.
+            scores = replace(video.assessment, scene=None).combined()
+            figures.append({"pairwise": pairwise_accuracy(scores, kept)})
     return {**averaged(figures), "videos": len(figures)} if figures else None

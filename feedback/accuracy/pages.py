@@ -51,8 +51,13 @@ class AccuracyPage(LivePage):
             "is_live": model and model.id in live,
             "named": wanted,
             "cuts": against_editors(),
-            "versions": [(each, ", ".join(MODE_NAMES[mode] for mode in each.modes)) for each in versions],
+            "modes": model and _modes(model),
+            "versions": [(each, _modes(each)) for each in versions],
         }
+
+
+def _modes(model: ModelVersion) -> str:
+    return ", ".join(MODE_NAMES[mode] for mode in model.modes).lower()
 
 
 @lru_cache(maxsize=4)

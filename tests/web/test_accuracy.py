@@ -13,6 +13,7 @@ from ranking.models import Cut, ModelVersion, Sitting
 from ranking.versions import import_model
 from reelrank import Ranker
 from tests.panel import rate, rated, scores_of
+from tests.scenes import give_scenes
 from tests.web.teaching import train
 
 PAGE = "/training/accuracy/"
@@ -58,7 +59,7 @@ def test_it_shows_each_model_its_curves_and_withholds_those_of_a_video_being_sco
     assert "withheld until you finish" in words(admin.get(PAGE))
 
     import_model(model.ranker.to_bytes())
-    assert "Model 1, trained" in words(admin.get(PAGE))
+    assert "Model 1, for broadcasts, trained" in words(admin.get(PAGE))
     assert "Model 2 has no figures" in words(admin.get(PAGE, {"model": 2}))
 
 
@@ -110,3 +111,5 @@ def test_it_says_how_well_the_live_model_orders_what_editors_kept(admin):
     kept = video.analysis.spans_s[sorted(order[[0, 2]])].tolist()
     Cut.objects.create(user=admin.user, client_id=uuid.uuid4(), video=video, title="Best of", stretches=kept)
     assert "did not 95% of the time" in words(admin.get(PAGE))  # 19 pairs of 20
+    give_scenes(video, scores=np.where(np.isin(range(12), order[[0, 2]]), 1, 0.1), source="cuts")
+    assert "did not 95% of the time" in words(admin.get(PAGE))  # a network that knows the cut by heart
