@@ -6,6 +6,10 @@ from collections.abc import Iterable
 from ranking.sheets.quoting import quoted
 from reelrank.errors import BadInput
 
+_RATERS = (
+    "rater annotator labeller labeler judge scorer coder user subject participant person reviewer evaluator "
+    "observer viewer worker"
+)
 _NAMES = {
     "video_id": "video id, video uuid",
     "title": "title, video title, video name, match title, match name",
@@ -14,10 +18,10 @@ _NAMES = {
     "start": "start, starts, begin, beginning, from, in, in point, onset, t0, t start",
     "end": "end, ends, stop, finish, to, until, out, out point, offset, t1, t end",
     "length": "length, duration",
-    "rater": "rater, rater name, rater id, rated by, annotator, annotator id, labeller, labeler, judge, "
-    "scorer, coder, user, user name, user id, subject, participant, person, reviewer, evaluator",
+    "rater": "rated by, scored by, labelled by, labeled by, "
+    + ", ".join(f"{who}, {who} name, {who} id, {who} no, {who} number" for who in _RATERS.split()),
     "score": "score, scores, rating, ratings, highlight score, excitement, excitement score, ground truth",
-    "label": "label, labels, grade, class, verdict",
+    "label": "label, labels, grade, class, verdict, highlight, highlight label",
 }
 _COLUMNS = {name.replace(" ", ""): column for column, names in _NAMES.items() for name in names.split(", ")}
 _TIMES = ("start", "end", "length")

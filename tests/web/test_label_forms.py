@@ -215,3 +215,10 @@ def test_merged_spans_are_in_order_and_apart(spans):
     edges_s = [edge_s for span in found for edge_s in span]
     assert edges_s == sorted(edges_s)
     assert merged(found) == found
+
+
+@pytest.mark.parametrize("header", ["annotator_name", "Labeler ID", "Judge no.", "Scored by", "WorkerId"])
+def test_a_raters_labels_do_not_become_the_importers_for_want_of_a_header(admin, header):
+    admin.stock()
+    shown = preview(admin, f"video,start,end,{header},Highlight\nFinal,5,15,Ann,0.8")
+    assert read_as(shown) == [("Final", 5, 15, "Ann", 0.8)]
