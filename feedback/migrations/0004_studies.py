@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "caveat",
-                    models.TextField(blank=True, help_text="Why the test videos may not be held out."),
+                    models.TextField(blank=True, help_text="Why its figures may mislead."),
                 ),
                 ("report", models.JSONField(help_text="Null until its job has run.", null=True)),
                 ("error", models.TextField(blank=True)),

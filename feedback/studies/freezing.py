@@ -19,6 +19,7 @@ from ranking.models import ModelVersion
 from reelrank.errors import BadInput
 from reelrank.experiments.protocol import Draw
 from reelrank.models.ranker import Ranker, training_obstacle
+from reelrank.records import MODES
 
 
 def create(
@@ -40,8 +41,14 @@ def create(
         check_consent(trains, admin)
         if obstacle := _obstacle([each for each in ratings if each.analysis.video in trains]):
             raise BadInput(f"On the training videos: {obstacle}")
+        modes = {each.analysis.mode for each in ratings if each.analysis.video in trains and each.scored}
     else:
-        _copy_model(study, model, tests)
+        modes = _copy_model(study, model, tests)
+    if strangers := sum(each.analysis.mode not in modes for each in tests):
+        study.caveat = (
+            f"{study.caveat} The model learned from another kind of video than {strangers} of the test "
+            "videos. The library would not rank those with it."
+        ).strip()
     for user in participants:
         if cause := barrier(user, tests):
             raise BadInput(f"{user} cannot take part: {cause}")
@@ -93,10 +100,11 @@ def _drawn(study: Study, ratings: Sequence[Ratings]) -> Video:
     return fit[study.protocol.chance(Draw.SPLIT).integers(len(fit))]
 
 
-def _copy_model(study: Study, model: str, tests: Sequence[Video]) -> None:
+def _copy_model(study: Study, model: str, tests: Sequence[Video]) -> set[str]:
+    """Returns the modes that it was made for."""
     if model == PRIOR:
         study.copied, study.ranker = "the prior", Ranker().to_bytes()
-        return
+        return set(MODES)
     version = ModelVersion.objects.get(pk=model)
     study.copied, study.ranker = str(version).lower(), version.ranker.to_bytes()
     if version.imported:
@@ -106,6 +114,7 @@ def _copy_model(study: Study, model: str, tests: Sequence[Video]) -> None:
             f"{version} was trained on {seen} of the test videos. "
             "They are not held out, so the figures from the raters' scores flatter it."
         )
+    return set(version.modes)
 
 
 def _frozen(study: Study, ratings: Ratings, raters: Sequence[Rater], trains: bool) -> StudyVideo:

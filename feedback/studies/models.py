@@ -32,7 +32,7 @@ class Study(models.Model):
         max_length=40, blank=True, help_text="The model's name. Empty if it trains one."
     )
     ranker = models.BinaryField(null=True, help_text="`Ranker.to_bytes`; null until it is trained.")
-    caveat = models.TextField(blank=True, help_text="Why the test videos may not be held out.")
+    caveat = models.TextField(blank=True, help_text="Why its figures may mislead.")
     report = models.JSONField(null=True, help_text="Null until its job has run.")
     error = models.TextField(blank=True)
 

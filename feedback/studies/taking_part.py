@@ -81,8 +81,7 @@ class Sitting:
 
     @cached_property
     def standing(self) -> Standing:
-        marks = tuple(tuple(map(tuple, ended["marks"])) for ended in self.rounds)
-        return _standing(self.study, self.video.pk, marks)
+        return standing_after(self.study, self.video.pk, self.rounds)
 
     @cached_property
     def halt(self) -> str:
@@ -114,6 +113,10 @@ class Sitting:
     def _append(self, client_id: UUID, kind: str, value: dict[str, Any]) -> None:
         self.part.entries.create(user=self.user, client_id=client_id, kind=kind, value=value)
         push.notify(push.user_topic(self.user.pk))
+
+
+def standing_after(study: Study, video_id: UUID, rounds: Sequence[Ended]) -> Standing:
+    return _standing(study, video_id, tuple(tuple(map(tuple, ended["marks"])) for ended in rounds))
 
 
 @lru_cache(maxsize=256)

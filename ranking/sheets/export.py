@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection
 from uuid import UUID
 
-import numpy as np
 from django.db.models import QuerySet
 
 from accounts.models import User, pseudonym
@@ -14,7 +13,8 @@ from ranking.models import Label
 from ranking.sheets.names import Raters
 from ranking.sheets.segments import Segments, Times, to_the_millisecond
 from ranking.sheets.writing import Table, Value
-from reelrank.records import EXTRAS, FEATURES
+from reelrank.models.measures import Measured, table_of
+from reelrank.records import EXTRAS, FEATURES, Floats
 
 PLACE_COLUMNS = ("video_id", "title", "start_s", "end_s")
 FEATURE_COLUMNS = (*FEATURES, *EXTRAS)
@@ -48,9 +48,11 @@ def features_of(video: Video) -> dict[Times, list[float | None]]:
     """Of the segments that are kept."""
     if not hasattr(video, "analysis"):
         return {}
-    analysis = video.analysis
-    values = np.c_[analysis.measures.features, analysis.measures.extras].tolist()
+    return features_by_span(video.analysis.spans_s[video.analysis.kept], video.analysis.measures)
+
+
+def features_by_span(spans_s: Floats, measured: Measured) -> dict[Times, list[float | None]]:
     return {
         to_the_millisecond(*span): [None if math.isnan(value) else float(f"{value:.6g}") for value in own]
-        for span, own in zip(analysis.spans_s[analysis.kept].tolist(), values, strict=True)
+        for span, own in zip(spans_s.tolist(), table_of(measured).tolist(), strict=True)
     }

@@ -1,11 +1,14 @@
+import io
 import json
 import re
 import uuid
+import zipfile
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from accounts.models import pseudonym
 from feedback.models import Entry
 from feedback.studies import taking_part
 from feedback.studies.models import Study, StudyEntry
@@ -15,6 +18,7 @@ from ranking.models import ModelVersion, Sitting
 from reelrank import Ranker, Taste
 from tests.panel import rate, rated, scores_of
 from tests.stocked import analyse
+from tests.web.sheets import export, rows_of
 from tests.web.teaching import train
 
 
@@ -231,3 +235,46 @@ def test_a_video_stays_until_its_study_is_closed_and_deleted(admin, owner, work)
         admin.send(f"{page}{action}/")
     assert owner.send(f"/videos/{video.id}/remove/").status_code == 204
     assert not Video.objects.exists()
+
+
+def test_participants_marks_are_exported_as_they_were_frozen_and_not_to_one_who_is_scoring(
+    admin, other, work
+):
+    video = rated(admin, 0)
+    spans_s, measures = video.analysis.spans_s, video.analysis.measures
+    create(admin, [video], [other], **own_settings(method="subspace"))
+    work()
+    marks = play_round(other, video, 1, np.arange(40) % 2, "last-round")
+    analyse(video, rallies=3, seed=9)
+
+    def rounds():
+        return rows_of(
+            zipfile.ZipFile(io.BytesIO(export(admin, rounds="on", features="on"))).read("rounds.csv")
+        )
+
+    rows, ended = rounds(), Taste(Ranker(), "subspace", m=5)
+    ra = ended.update(measures, marks).ra
+    assert [(float(row["start_s"]), row["satisfying"]) for row in rows] == [
+        (spans_s[row, 0], str(mark)) for row, mark in marks.items()
+    ]
+    assert [float(row["hd"]) for row in rows] == pytest.approx(measures.features[list(marks), 4], rel=1e-5)
+    assert (rows[0]["viewer"], rows[0]["study"]) == (pseudonym(other.user.pk), "Pilot")
+    figures = [float(rows[0][name]) for name in ("ra", "satisfied", "weight_audio")]
+    assert figures == pytest.approx([ra, sum(marks.values()), ended.weights["audio"]], abs=1e-4)
+    Sitting.objects.create(user=admin.user, video=video)
+    assert rounds() == []
+
+
+def test_a_study_owns_up_to_test_videos_of_another_mode(admin, work):
+    broadcast, twin = rated(admin, 0), rated(admin, 1)
+    train(admin, work)
+    phone = rated(admin, 2)
+    Analysis.objects.filter(video=phone).update(mode="fixed")
+    for name, videos, options, warned in [
+        ("Alike", [broadcast, twin], {"training": [broadcast]}, False),
+        ("Mixed", [broadcast, twin, phone], {"training": [broadcast]}, True),
+        ("Prior", [phone], own_settings(), False),
+        ("Copied", [phone], own_settings(model=ModelVersion.objects.get().id), True),
+    ]:
+        page = admin.get(create(admin, videos, name=name, **options).url)
+        assert ("another kind of video than 1 of the test videos" in page.text) == warned
