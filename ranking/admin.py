@@ -26,7 +26,7 @@ class Models(ReadOnly):
     list_display = ["number", "modes", "live_for", "rallies", "raters", "imported", "created"]
     list_filter = ["imported", "created"]
     search_fields = ["number", "modes", "videos__title"]
-    fields = [*list_display, "videos", "contests"]
+    fields = ["number", "modes", "live_for", "rallies", "raters", "imported", "created", "videos", "contests"]
     ordering = ["-number"]
 
     def live_for(self, model: ModelVersion) -> str:
@@ -46,7 +46,7 @@ class SceneModels(ReadOnly):
     list_display = ["number", "sport", "modes", "live_for", "learned_from", "backbone", "imported", "created"]
     list_filter = ["sport", "imported", "fine_tuned", "created"]
     search_fields = ["number", "sport", "modes", "videos__title"]
-    fields = [*list_display, "fine_tuned", "sources", "videos", "contests"]
+    exclude = ["id", "data"]
     ordering = ["-number"]
 
     def get_queryset(self, request: Any) -> QuerySet[SceneVersion]:

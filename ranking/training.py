@@ -143,7 +143,7 @@ def _stored(lesson: Lesson, ranker: Ranker, tested: list[Tested], report: dict[s
         contests=figures,
     )
     analyses = [each.analysis for each in lesson.ratings]
-    model.videos.set(each.video_id for each in analyses)
+    model.videos.set(each.video for each in analyses)
     HeldOut.objects.bulk_create(
         HeldOut(model=model, video=each.video, spans_s=each.spans_s[each.kept].tolist(), data=own.to_bytes())
         for each, own in zip(analyses, tested, strict=True)
@@ -159,7 +159,7 @@ def unlearn_sample(instance: Video, **kwargs: Any) -> None:
     if not instance.is_sample:
         return
     tainted = ModelVersion.objects.filter(videos=instance)
-    if tainted.filter(pk__in=[each.id for each in live_model().trained.values()]):
+    if tainted.filter(pk__in=[each.id for each in live_model().trained.values() if each.id]):
         transaction.on_commit(_train_if_possible)
     tainted.delete()
 

@@ -8,6 +8,7 @@ import threading
 import django
 import psutil
 from django.utils.module_loading import import_string
+from tqdm import tqdm
 
 
 def become_child() -> None:
@@ -21,6 +22,7 @@ def become_child() -> None:
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child would leak
     django.setup()
 
 

@@ -30,7 +30,7 @@ class Outcome:
     luck: float
     """The scene scores by themselves, and what luck can reach."""
 
-    matches: list[tuple[str, float | None, float | None]]
+    matches: Sequence[tuple[str, float | None, float | None]]
     """A rival, the new model's figure and the rival's.
 
     On people's labels they are of the combined ranking, and the first rival is no scene model at all.

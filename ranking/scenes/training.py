@@ -139,11 +139,9 @@ class _Course:
         self._progress("Testing on held-out labels", 0.99)
         backbone = videos[0].grids.backbone
         tested = {self._lessons[video.key]: own for video, own in held_out.items()}
-        outcomes, harmed = {}, []
-        for mode in MODES:
-            outcome, of_live = self._outcomes(tested, sport, mode, backbone)
-            outcomes |= {mode: outcome} if outcome else {}
-            harmed += [mode] if of_live and of_live.harms else []
+        judged = {str(mode): self._outcomes(tested, sport, mode, backbone) for mode in MODES}
+        outcomes = {mode: new for mode, (new, _) in judged.items() if new}
+        harmed = {mode for mode, (_, live) in judged.items() if live and live.harms}
         if not outcomes:
             raise TooFewLabels("Too few labels are left to test the scene network on.")
         taught = [self._lessons[video.key] for video in videos if sport in ("", video.domain)]
@@ -154,7 +152,7 @@ class _Course:
             version = versions.add_version(
                 file, contests={mode: asdict(own) for mode, own in outcomes.items()}
             )
-            version.videos.set(self._analysis(video).video_id for video in videos)
+            version.videos.set(self._analysis(video).video for video in videos)
             SceneHeldOut.objects.bulk_create(
                 SceneHeldOut(
                     model=version,

@@ -15,6 +15,7 @@ from reelrank.models.attention.scoring import scores
 from reelrank.records import Analysis, Progress
 from reelrank.scene.choice import chosen_backbone
 from reelrank.scene.components import Components
+from reelrank.scene.grids import Singles
 from reelrank.scene.looking import write_grids
 from reelrank.scene.model_file import SceneFile
 
@@ -46,7 +47,7 @@ def look_together(
         return [analysis for _, analysis in videos]
     backbone = chosen_backbone(report)
     backbone = backbone_of(file.model, backbone) if file else backbone
-    found = []
+    found: list[tuple[Analysis, Singles]] = []
     with TemporaryDirectory(prefix="reelrank-") as folder:
         for source, (_, analysis) in zip(sources, videos, strict=True):
             grids = write_grids(

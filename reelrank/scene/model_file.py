@@ -37,7 +37,7 @@ class SceneFile:
             return cls(model, model.backbone, list(MODES))
         try:
             use = json.loads(header["use"])
-            modes = [mode for mode in MODES if mode in use["modes"]]
+            modes: list[str] = [mode for mode in MODES if mode in use["modes"]]
             sources = {source: int(use["sources"][source]) for source in SOURCES if source in use["sources"]}
             file = cls(model, str(use["backbone"]), modes, str(use["sport"]), sources)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
