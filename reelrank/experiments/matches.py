@@ -1,6 +1,6 @@
 """The labelled rallies that are ranked against each other, and each rater's part of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -16,6 +16,9 @@ from reelrank.models.held_out import Tested
 from reelrank.models.metrics import comparable, pairwise_accuracy
 from reelrank.models.ranker import Assessment
 from reelrank.records import Floats
+
+LEAST_RALLIES = 4
+"""The scores that a rater's own list needs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,12 @@ class View:
         """The figures that depend on who the rater is."""
         figures = of_list(protocol.listed(scores).passing, self.satisfying(protocol.conf), scores, truth)
         return figures | {"own": pairwise_accuracy(scores, self.own)}
+
+
+def telling(views: Iterable[View]) -> list[View]:
+    """A rater of a rally or two would weigh as much as one of the whole match, so counts only among such."""
+    views = [view for view in views if len(view.rows)]
+    return [view for view in views if len(view.rows) >= LEAST_RALLIES] or views
 
 
 def matches_of(videos: Sequence[Tested]) -> list[Match]:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reelrank.experiments.figures import Figures, of_order
-from reelrank.experiments.matches import Match, View
+from reelrank.experiments.matches import LEAST_RALLIES, Match, View, telling
 from reelrank.experiments.protocol import ROUNDS, Draw, Protocol, Standing
 from reelrank.models.ranker import Ranker
 from reelrank.records import Floats
 
-_LEAST_RALLIES = 4
 _RATERS_IN_A_CURVE = 12
 
 
@@ -32,14 +31,14 @@ def trials_of(matches: Sequence[Match], protocol: Protocol) -> list[Trial]:
     chance, by_rater = protocol.chance(Draw.TRIALS), defaultdict(list)
     for match in matches:
         for rater, view in match.views.items():
-            if len(view.rows) >= _LEAST_RALLIES:
+            if len(view.rows) >= LEAST_RALLIES:
                 by_rater[rater].append(view)
     trials = []
     for views in by_rater.values():
         ring = [views[at] for at in chance.permutation(len(views))]
         if ring[1:]:
             trials += [Trial(view, view, ring[at - 1]) for at, view in enumerate(ring)]
-        elif len((only := ring[0]).rows) < 2 * _LEAST_RALLIES:
+        elif len((only := ring[0]).rows) < 2 * LEAST_RALLIES:
             trials.append(Trial(only, None, None))
         else:
             # By time, since neighbours in a match resemble each other.
@@ -61,7 +60,7 @@ def played(trial: Trial, ranker: Ranker, method: str, protocol: Protocol) -> dic
 
 def scores_after_feedback(match: Match, ranker: Ranker, method: str, protocol: Protocol) -> Floats:
     """Each rally's score after the last round, averaged over the raters (the paper's figure 3)."""
-    views = sorted(match.views.values(), key=lambda view: -len(view.rows))[:_RATERS_IN_A_CURVE]
+    views = sorted(telling(match.views.values()), key=lambda view: -len(view.rows))[:_RATERS_IN_A_CURVE]
     curves = []
     for view in views:
         taste = _replayed(view, ranker, method, protocol)[-1].taste

@@ -1,13 +1,13 @@
 """All the figures of one experiment, as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from reelrank.experiments.figures import Figures, Means, averaged, of_order
-from reelrank.experiments.matches import Match, View, matches_of
+from reelrank.experiments.matches import Match, matches_of, telling
 from reelrank.experiments.protocol import Draw, Protocol
 from reelrank.experiments.replays import Trial, played, trials_of
 from reelrank.models.held_out import Tested
@@ -57,8 +57,9 @@ def model_scores(tested: Tested) -> dict[str, Floats]:
 def _of_models(matches: Sequence[Match], protocol: Protocol) -> dict[str, Means]:
     by_model: dict[str, list[dict[str, Any]]] = {}
     for match in matches:
+        views = telling(match.views.values())
         for name, scores in model_scores(match.tested).items():
-            lists = (view.measure(scores[view.rows], view.truth, protocol) for view in match.views.values())
+            lists = (view.measure(scores[view.rows], view.truth, protocol) for view in views)
             by_model.setdefault(name, []).append({**averaged(lists), **of_order(scores, match.tested.truth)})
     return {name: averaged(figures) for name, figures in by_model.items()}
 
@@ -67,11 +68,10 @@ def _against_the_rest(match: Match, protocol: Protocol) -> Iterator[Figures]:
     """The mean of the others takes the model's place. The other way round, a rater's ties would all lose."""
     raters = match.tested.raters
     counts, totals = np.isfinite(raters).sum(axis=0), np.nansum(raters, axis=0)
-    for view in match.views.values():
-        shared = View(match.tested, view.rater, view.rows[counts[view.rows] > 1])
-        if len(shared.rows):
-            rest = ((totals[shared.rows] - shared.own) / (counts[shared.rows] - 1)).round(9)
-            yield shared.measure(rest, shared.own, protocol) | of_order(rest, shared.own)
+    views = (replace(view, rows=view.rows[counts[view.rows] > 1]) for view in match.views.values())
+    for shared in telling(views):
+        rest = ((totals[shared.rows] - shared.own) / (counts[shared.rows] - 1)).round(9)
+        yield shared.measure(rest, shared.own, protocol) | of_order(rest, shared.own)
 
 
 def _by_round(trials: Sequence[Trial], ranker: Ranker, method: str, protocol: Protocol) -> dict[str, Any]:

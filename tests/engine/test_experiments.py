@@ -47,6 +47,16 @@ def test_the_figures_are_those_worked_out_by_hand():
     assert (report["rallies"], report["raters"]) == (4, 2)
 
 
+def test_a_rater_of_two_rallies_does_not_weigh_as_one_of_the_whole_match():
+    scores, panel = [0.9, 0.8, 0.75, 0.2], [[0.9, 0.5, 0.7, 0.1], [0.7, 0.3, 0.5, 0.3]]
+    passer_by = [0.8, np.nan, np.nan, 0.2]  # at the panel's mean, so the truth stays
+    report = report_on([video(scores, [*panel, passer_by])])
+    assert report["models"] == report_on([video(scores, panel)])["models"]
+    assert report["models"]["combined"]["ra"] == ras(report, "subspace", "marked")[0]
+    assert (report["agreement"]["listed"], report["raters"]) == (1.5, 3)
+    assert report_on([video(scores, [passer_by])])["models"]["combined"]["ra"] == 1
+
+
 def test_algorithm_1_moves_the_list_to_the_subspace_that_satisfied_and_stops_at_thres():
     subspaces = [[1, 0.65, 0.65], [0.6, 1, 1], [0.95, 0.3, 0.3], [0.2, 0.2, 0.2]]
     one = video([0.5] * 4, [[0.9, 0.2, 0.8, 0.1]], subspaces)
