@@ -27,7 +27,7 @@ def test_an_admin_makes_a_study_and_follows_a_participant_through_it(visit):
 
     page = visit(ana, "/profile/")
     page.get_by_role("link", name="Studies").click()
-    page.get_by_role("link", name="Open").click()
+    page.get_by_role("link", name="Start").click()
     connected(page)
     asked = page.locator(".card[data-asked]").count()
     page.keyboard.press("x")
