@@ -37,7 +37,10 @@ class AccuracyPage(LivePage):
         require_admin(user)
         versions = ModelVersion.objects.defer("data", "report").order_by("-number")
         reported = list(versions.filter(report__isnull=False))
-        model = next(iter(reported), None) or versions.first()
+        live = {each.id for each in live_model().trained.values()}
+        # One training makes a model for each mode.
+        latest = {tuple(each.modes): each for each in reversed(reported)}.values()
+        model = max(latest, key=lambda each: (each.id in live, each.number), default=None) or versions.first()
         if wanted := query.get("model"):
             model = next((each for each in versions if str(each.number) == wanted), None)
             if not model:
@@ -45,7 +48,6 @@ class AccuracyPage(LivePage):
         evidence = None
         if model and model in reported:
             evidence = _evidence(model.id, HeldOut.objects.filter(model=model).count())
-        live = {each.id for each in live_model().trained.values()}
         return results_state(user, query, evidence, viewers_rounds()) | {
             "model": model,
             "is_live": model and model.id in live,

@@ -8,9 +8,10 @@ from feedback.accuracy.real_rounds import _rounds_of
 from feedback.log import active_profile
 from feedback.models import Entry
 from feedback.replay import history_of
+from library.models import Analysis
 from ranking.live_model import live_model
 from ranking.models import Cut, ModelVersion, Sitting
-from ranking.versions import import_model
+from ranking.versions import import_model, release
 from reelrank import Ranker
 from tests.panel import rate, rated, scores_of
 from tests.scenes import give_scenes
@@ -61,6 +62,17 @@ def test_it_shows_each_model_its_curves_and_withholds_those_of_a_video_being_sco
     import_model(model.ranker.to_bytes())
     assert "Model 1, for broadcasts, trained" in words(admin.get(PAGE))
     assert "Model 2 has no figures" in words(admin.get(PAGE, {"model": 2}))
+
+
+def test_of_one_trainings_models_it_opens_on_one_that_is_live(admin, work):
+    for seed, mode in enumerate(("broadcast", "general")):
+        Analysis.objects.filter(video=rated(admin, seed, rallies=12)).update(mode=mode)
+    train(admin, work)
+    release("general", None)
+    release("broadcast", ModelVersion.objects.get(number=1))
+    assert "Model 1, for broadcasts" in words(admin.get(PAGE))
+    release("broadcast", None)
+    assert "Model 2, for general video" in words(admin.get(PAGE))
 
 
 def test_one_rater_on_part_of_one_video_is_said_plainly(admin, work):
