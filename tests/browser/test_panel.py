@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from ranking.models import Sitting
-from tests.browser.steps import eventually, open_tab, order
+from tests.browser.steps import connected, eventually, open_tab, order
 from tests.stocked import give_picture
 from tests.web.conftest import Visitor, do_jobs
 
@@ -14,10 +14,12 @@ RALLIES = 12
 def label(page, video, rng):
     """This panel likes short rallies, each rater with some noise of their own. Gives their order."""
     places, rows = video.analysis.measures.features[:, 4].argsort().argsort(), []
+    # Drawn by rally, since the order differs from run to run and the scores must not.
+    keys = np.clip(9 - 0.7 * places + rng.normal(0, 0.7, RALLIES), 1, 9).round().astype(int)
     for done in range(RALLIES):
         expect(page.locator("#count")).to_have_text(f"{done} of {RALLIES} scored")
         rows.append(int(page.locator("#desk[data-row]").get_attribute("data-row")))
-        page.keyboard.press(str(np.clip(round(9 - 0.7 * places[rows[-1]] + rng.normal(0, 0.7)), 1, 9)))
+        page.keyboard.press(str(keys[rows[-1]]))
     expect(page.locator("#all-done")).to_be_visible()
     return tuple(rows)
 
@@ -55,5 +57,7 @@ def test_four_raters_label_an_admin_trains_and_the_accuracy_page_and_a_list_chan
     eventually(viewer, lambda: order(viewer)[0] in shortest)
 
     training.get_by_role("link", name="Models").click()
+    training.wait_for_url("**/models/")
+    connected(training)
     training.get_by_role("button", name="Roll back to the prior").click()
     eventually(viewer, lambda: order(viewer) == before)
