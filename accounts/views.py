@@ -68,12 +68,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 def people(request: SignedInRequest) -> HttpResponse:
     require_admin(request.user)
-    form = InviteForm(request.POST or None)
+    form = InviteForm(request.POST or None, initial=request.GET.dict())
     if form.is_valid():
         path = invitations.invite(form.cleaned_data["role"], request.user)
         link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
         request.session["new_link"] = link  # shown once, after a redirect, so that a reload makes no second
-        return redirect("people")
+        return redirect(request.get_full_path())
     context = {
         "form": form,
         "link": request.session.pop("new_link", None),

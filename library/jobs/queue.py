@@ -53,7 +53,9 @@ def add(kind: str, video: Video | None = None) -> None:
     """Queue a job, unless the same is waiting already."""
     with transaction.atomic():
         Job.objects.filter(kind=kind, video=video, state=Job.State.FAILED).delete()
-        job, _ = Job.objects.get_or_create(kind=kind, video=video, state=Job.State.QUEUED)
+        # A job that was put back may wait beside one that was added while it ran.
+        waiting = Job.objects.filter(kind=kind, video=video, state=Job.State.QUEUED)
+        job = waiting.first() or Job.objects.create(kind=kind, video=video)
         transaction.on_commit(partial(send, job), robust=True)
         _announce(job)
 

@@ -73,3 +73,8 @@ def test_a_new_password_signs_other_devices_out():
     new = {"new_password1": "volley-on-grass", "new_password2": "volley-on-grass"}
     here.post("/password/", {"old_password": PASSWORD, **new})
     assert (here.get("/").status_code, there.get("/").status_code) == (200, 302)
+
+
+def test_the_training_page_invites_a_rater(admin):
+    assert "/people/?role=rater" in admin.get("/training/").text
+    assert '<option value="rater" selected>' in admin.get("/people/?role=rater").text

@@ -52,3 +52,12 @@ def test_the_library_shows_stage_percentage_and_time_left(owner):
     queue.report(job, "Following the players", 0.25)
     Job.objects.update(started=timezone.now() - timedelta(minutes=1))
     assert "Following the players · 25% · about 3 min left" in owner.get("/").text
+
+
+def test_a_job_can_be_added_while_two_of_its_kind_wait():
+    queue.add("train")
+    running = queue.claim(Job.objects.get().id)
+    queue.add("train")
+    queue.put_back(running, counted=False)
+    queue.add("train")
+    assert Job.objects.count() == 2
