@@ -150,7 +150,7 @@ def _owners(folder: Path, tuning: bool) -> Iterator[Row]:
 
 
 def _skiers(footage: Path, seed: int, tuning: bool) -> Iterator[Row]:
-    yield Row(f"One video, {MARKS} marks: liked share of the hidden top", _columns(("chance", *WAYS)))
+    yield Row(f"One video, {MARKS} marks: liked share of the hidden top", _columns(("chance", *WAYS, "all")))
     for outing in outings_in(footage, seed, tuning=tuning):
         on_top, pairs = outing.outcomes(_SKIERS, seed).mean(axis=0).T
         yield Row(f"  {outing.name}", _columns(on_top))

@@ -56,7 +56,7 @@ class Outing:
     pooled: Singles
 
     def outcomes(self, viewers: int, seed: int) -> Floats:
-        """(viewers, chance and then `WAYS`, 2), as `_judged` gives them."""
+        """Per viewer, as `_judged` gives them: for chance, each of `WAYS`, and true marks on all else."""
         looks = Components.fit([self.pooled]).of(self.pooled)
         videos = [Ranker().assess(replace(self.analysis, looks=each)) for each in (None, looks)]
         outcomes = []
@@ -68,6 +68,12 @@ class Outing:
                 _after_marks(videos[with_looks], method, clicks, ~hidden) if method else videos[0].combined()
                 for method, with_looks in WAYS.values()
             ]
+            told_all = Taste(Ranker())
+            told_all.mark(
+                videos[True],
+                {row: bool(liked[row]) for row in rng.permutation(len(liked)) if not hidden[row]},
+            )
+            lists.append(told_all.score(videos[True]))
             chance = liked[hidden].mean(), 0.5
             outcomes.append([chance, *(_judged(scores[hidden], liked[hidden]) for scores in lists)])
         return np.array(outcomes)
