@@ -64,7 +64,7 @@ def owners_in(folder: Path, *, tuning: bool = False) -> Iterator[Owner]:
         video_of, kept, frames = domain.video_of, domain.kept, domain.frames
         streams = [domain.centred(stream) for stream in domain.streams.values()]
         target = domain.centred(kept.astype(float))
-        pooled = domain.by_video(domain.streams["rgb"].clip(0))
+        pooled = [each.astype(np.float32) for each in domain.by_video(domain.streams["rgb"].clip(0))]
         official = np.bincount(video_of, domain.training) > 0
         odd = np.arange(len(official)) % 2 == 1
         halves = official & odd, official & ~odd
