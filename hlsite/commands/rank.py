@@ -15,7 +15,7 @@ from reelrank.models.measures import named
 from reelrank.models.ranker import WEIGHED, Ranker
 from reelrank.moments import signatures_of, top_moments
 from reelrank.records import EXTRAS, FEATURES, SCENE, SUBSPACES, Analysis, Floats, Mode, Span
-from reelrank.scene.model_file import SceneFile
+from reelrank.scene.model_file import SceneFile, holds_scene_model
 from reelrank.taste.taste import M
 from reelrank.timecode import timecode
 from reelrank.weights import NoWeights
@@ -29,7 +29,9 @@ _EXTRA_COLUMNS = {
 
 
 def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None, scene: Path | None) -> None:
-    ranker = Ranker.from_bytes(read_model(model)) if model else Ranker()
+    if (data := read_model(model) if model else None) and holds_scene_model(data):
+        raise reelrank.BadInput("That is a scene model. Give it with --scene.")
+    ranker = Ranker() if data is None else Ranker.from_bytes(data)
     scenes = SceneFile.from_bytes(read_model(scene)) if scene else None
     progress = ProgressLine()
     try:

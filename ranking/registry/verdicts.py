@@ -70,5 +70,5 @@ def _scene_words(model: SceneVersion, mode: str) -> str:
         elif result.on == ["labels"]:
             words.append(f"The combined ranking reached {new:.1%} with it, and {own:.1%} with {rival}.")
         else:
-            words.append(f"Where both could be tested it reached {new:.1%}, and {rival} {own:.1%}.")
+            words.append(f"Where both could be tested it reached {new:.1%}, against {own:.1%} for {rival}.")
     return " ".join(words)

@@ -45,7 +45,21 @@ def train_scenes(progress: Progress, *, attended: bool, tuned: bool = False) -> 
 
 
 def compare_methods(progress: Progress) -> dict[str, Result]:
-    return _in_course(progress, lambda course: compare(*set_aside(course.videos()), progress=progress))
+    return _in_course(progress, lambda course: compare(*_parted(course.videos()), progress=progress))
+
+
+def _parted(videos: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
+    """Some of each sport is set aside, where it has enough, so that each gets a figure."""
+    training: list[Labelled] = []
+    held_out: list[Labelled] = []
+    for sport in sorted({video.domain for video in videos}):
+        own = [video for video in videos if video.domain == sport]
+        try:
+            own, aside = set_aside(own)
+        except TooFewLabels:
+            aside = []
+        training, held_out = training + own, held_out + aside
+    return (training, held_out) if held_out else set_aside(videos)
 
 
 def _in_course(progress: Progress, work: Callable[["_Course"], T]) -> T:

@@ -318,26 +318,30 @@ def test_removing_the_sample_takes_what_was_learned_from_it(admin, idle):
 
 @pytest.mark.usefixtures("weights")
 def test_the_commands_train_compare_and_move_a_scene_model(admin, idle, tmp_path, monkeypatch):
-    videos = [filmed(admin, seed, "private") for seed in range(2)]
+    sports = ("padel", "padel", "squash")
+    videos = [filmed(admin, seed, "private", {"sport": sport}) for seed, sport in enumerate(sports)]
     lines = command("train", "--compare").stdout.splitlines()
+    assert lines[-9].split() == ["Method", "All", "padel", "squash"]
     assert Collection.objects.get().teaches
     assert lines[2].startswith("  Broadcasts: live.")
-    methods = {line.split()[0] for line in lines[-8:] if 0.5 < float(line.split()[-1]) <= 1}
-    assert methods >= {"LR", "DCNN-A", "DCNN-M", "Att-F-A", "Att-C-M", "Att-F-M"}
+    figures = {line.split()[0]: float(line.split()[-3]) for line in lines[-8:-2]}
+    assert list(figures) == ["LR", "DCNN-A", "DCNN-M", "Att-F-A", "Att-C-M", "Att-F-M"]
+    assert figures["Att-F-M"] > max(0.8, figures["DCNN-A"])  # an average drowns the ball
 
-    file = tmp_path / "scene.safetensors"
+    file, trained = tmp_path / "scene.safetensors", SceneVersion.objects.count()
     command("models", "export", 1, file, "--scene")
     assert str(videos[0].id).encode() not in file.read_bytes()
     assert (
-        "Scene model 2, shared, imported, learned from the crowd" in command("models", "import", file).stdout
+        f"Scene model {trained + 1}, shared, imported, learned from the crowd"
+        in command("models", "import", file).stdout
     )
     with file.open("rb") as upload:
         assert (
-            "Scene model 3 is imported"
+            f"Scene model {trained + 2} is imported"
             in admin.post("/training/models/import/", {"file": upload}, follow=True).text
         )
-    third = SceneVersion.objects.get(number=3)
-    assert len(admin.get(f"/training/models/scene/{third.id}.safetensors").content) == file.stat().st_size
+    uploaded = SceneVersion.objects.get(number=trained + 2)
+    assert len(admin.get(f"/training/models/scene/{uploaded.id}.safetensors").content) == file.stat().st_size
     assert live_numbers() == {("", "broadcast"): 1}
     idle()
     for kind in ("sceneversion", "scenerelease", "scene"):
@@ -352,6 +356,7 @@ def test_the_commands_train_compare_and_move_a_scene_model(admin, idle, tmp_path
         assessed(videos[0]).scene[int(best["start_s"])], abs=1e-4
     )
     assert "Temporal  Scene" in command("rank", path, "--scene", file).stdout
+    assert "--scene" in command("rank", path, "--model", file).stderr
     file.write_bytes(file.read_bytes()[:-9])
     refused = command("models", "import", file)
     assert (refused.exit_code, "damaged" in refused.stderr) == (2, True)
