@@ -86,10 +86,13 @@ def _print_comparison(results: dict[str, "Result"]) -> None:
     held_out = next(iter(results.values())).videos
     sports = sorted({video.domain for video in held_out})
     sports = sports if sports != [""] else []
-    lines = [["Method", "All", *(sport or "(no sport)" for sport in sports)]]
+    groups = [held_out, *([video for video in held_out if video.domain == sport] for sport in sports)]
+    lines = [
+        ["", "All", *(sport or "(no sport)" for sport in sports)],
+        ["Segments", *(str(sum(len(video.rows) for video in group)) for group in groups)],
+    ]
     for name, result in results.items():
         figures = [result.overall(), *map(result.by_domain().__getitem__, sports)]
         lines.append([name, *("-" if math.isnan(each) else f"{each:.3f}" for each in figures)])
-    segments = sum(len(video.rows) for video in held_out)
-    click.echo(f"\nPairwise accuracy on {segments:,} segments that were set aside; chance is 0.5.")
+    click.echo("\nPairwise accuracy on the segments that were set aside; chance is 0.5.")
     click.echo(aligned(lines))

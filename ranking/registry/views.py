@@ -15,14 +15,16 @@ from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest, require_admin
 from library.jobs import queue
+from library.sports import sport_named
 from ranking import training, versions
 from ranking.live_model import live_model
-from ranking.models import ModelVersion, Release
+from ranking.models import ModelVersion, Release, SceneVersion
 from ranking.modes import MODE_NAMES
 from ranking.registry.files import download, imported
 from ranking.registry.scenes import scenes_state
 from ranking.registry.state import training_state
 from ranking.registry.verdicts import verdict
+from ranking.scenes import versions as scene_versions
 from ranking.scenes.upkeep import TRAIN
 from reelrank.errors import BadInput
 
@@ -77,17 +79,33 @@ def train(request: SignedInRequest) -> HttpResponse:
 class ReleaseForm(forms.Form):
     model = forms.ModelChoiceField(ModelVersion.objects.all(), required=False)
 
+    def release(self, mode: str, user: User) -> None:
+        versions.release(mode, self.cleaned_data["model"], user)
+
+
+class SceneReleaseForm(forms.Form):
+    """A model, or else the sport that is to have none: empty for the shared one."""
+
+    model = forms.ModelChoiceField(SceneVersion.objects.defer("data"), required=False)
+    sport = forms.CharField(required=False)
+
+    def release(self, mode: str, user: User) -> None:
+        model = self.cleaned_data["model"]
+        sport = model.sport if model else sport_named(self.cleaned_data["sport"])
+        scene_versions.release(sport, mode, model, user)
+
 
 @require_POST
 @transaction.atomic
-def make_live(request: SignedInRequest, mode: str) -> HttpResponse:
+def make_live(request: SignedInRequest, mode: str, scene: bool = False) -> HttpResponse:
     require_admin(request.user)
     if mode not in MODE_NAMES:
         raise Http404
-    if not (form := ReleaseForm(request.POST)).is_valid():
+    form: ReleaseForm | SceneReleaseForm = (SceneReleaseForm if scene else ReleaseForm)(request.POST)
+    if not form.is_valid():
         return refusal("That model no longer exists.")
     try:
-        versions.release(mode, form.cleaned_data["model"], request.user)
+        form.release(mode, request.user)
     except BadInput as error:
         return refusal(str(error))
     return accepted()
@@ -96,8 +114,8 @@ def make_live(request: SignedInRequest, mode: str) -> HttpResponse:
 @require_GET
 def export_model(request: SignedInRequest, model_id: UUID) -> HttpResponse:
     require_admin(request.user)
-    model = get_object_or_404(ModelVersion, pk=model_id)
-    return download(model)
+    scene_model = SceneVersion.objects.filter(pk=model_id).first()
+    return download(scene_model or get_object_or_404(ModelVersion, pk=model_id))
 
 
 @require_POST

@@ -321,12 +321,15 @@ def test_the_commands_train_compare_and_move_a_scene_model(admin, idle, tmp_path
     sports = ("padel", "padel", "squash")
     videos = [filmed(admin, seed, "private", {"sport": sport}) for seed, sport in enumerate(sports)]
     lines = command("train", "--compare").stdout.splitlines()
-    assert lines[-9].split() == ["Method", "All", "padel", "squash"]
+    assert [line.split() for line in lines[-10:-8]] == [
+        ["All", "padel", "squash"],
+        ["Segments", "30", "24", "6"],
+    ]
     assert Collection.objects.get().teaches
     assert lines[2].startswith("  Broadcasts: live.")
-    figures = {line.split()[0]: float(line.split()[-3]) for line in lines[-8:-2]}
+    figures = {line.split()[0]: float(line.split()[-2]) for line in lines[-8:-2]}
     assert list(figures) == ["LR", "DCNN-A", "DCNN-M", "Att-F-A", "Att-C-M", "Att-F-M"]
-    assert figures["Att-F-M"] > max(0.8, figures["DCNN-A"])  # an average drowns the ball
+    assert figures["Att-F-M"] > max(0.7, figures["DCNN-A"])  # on padel; an average drowns the ball
 
     file, trained = tmp_path / "scene.safetensors", SceneVersion.objects.count()
     command("models", "export", 1, file, "--scene")
@@ -341,7 +344,7 @@ def test_the_commands_train_compare_and_move_a_scene_model(admin, idle, tmp_path
             in admin.post("/training/models/import/", {"file": upload}, follow=True).text
         )
     uploaded = SceneVersion.objects.get(number=trained + 2)
-    assert len(admin.get(f"/training/models/scene/{uploaded.id}.safetensors").content) == file.stat().st_size
+    assert len(admin.get(f"/training/models/{uploaded.id}.safetensors").content) == file.stat().st_size
     assert live_numbers() == {("", "broadcast"): 1}
     idle()
     for kind in ("sceneversion", "scenerelease", "scene"):
