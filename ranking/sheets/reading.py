@@ -13,10 +13,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import charset_normalizer
 
-from ranking.sheets.guard import unguarded
 from ranking.sheets.headers import columns_of, lacking
 from ranking.sheets.quoting import quoted
 from reelrank.errors import BadInput
+from reelrank.spreadsheets import unguarded
 
 LIMIT_BYTES, LIMIT_ROWS = 15 * 10**6, 100_000
 TOO_LARGE = f"A label file holds at most {LIMIT_BYTES // 10**6} MB. Split this one by video."

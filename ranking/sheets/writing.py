@@ -1,13 +1,12 @@
 """Tables as CSV, XLSX or a ZIP of CSV files. Text stays text in each."""
 
-import csv
 import io
 import re
 import zipfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from ranking.sheets.guard import guarded
+from reelrank.spreadsheets import csv_file, guarded
 
 Value: TypeAlias = str | float | bool | None
 
@@ -22,11 +21,7 @@ class Table(NamedTuple):
 
 
 def as_csv(table: Table) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    for row in (table.columns, *table.rows):
-        writer.writerow(guarded(value) if isinstance(value, str) else value for value in row)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark
+    return csv_file((table.columns, *table.rows))
 
 
 def as_zip(tables: Sequence[Table]) -> bytes:

@@ -1,6 +1,9 @@
 """Keeps text from running as a formula when a spreadsheet opens a CSV file."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 # A spreadsheet that splits at semicolons or tabs begins a cell after each of them, quoted or not.
 _CELL_START = r"(?<![^;\t\r\n])"
@@ -15,3 +18,11 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return _GUARDED.sub("", text)
+
+
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow(guarded(value) if isinstance(value, str) else value for value in row)
+    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark
