@@ -1,10 +1,9 @@
 """How soon the web app answers, in Chromium against a real server, in a small and a large library.
 
-The analyses are made up, so it needs no data. Each time stands beside a bare request in the same run.
+The analyses and the scene scores are made up, so it needs no data. Each time stands beside a bare request in the same run.
 """
 
 import os
-import shutil
 import tempfile
 import time
 import uuid
@@ -117,6 +116,7 @@ def stock_library(matches: int, marked: int, rng: np.random.Generator) -> str:
 
     from accounts.models import User
     from feedback.models import Entry
+    from tests.scenes import give_scenes
     from tests.stocked import stock
 
     pictures = Path(tempfile.mkdtemp(dir=settings.DATA_DIR))
@@ -129,8 +129,10 @@ def stock_library(matches: int, marked: int, rng: np.random.Generator) -> str:
     for index in range(matches):
         with transaction.atomic():
             video = stock(user, rallies=RALLIES, seed=int(rng.integers(2**31)))
-            shutil.rmtree(video.analysis.folder)
-            video.analysis.folder.symlink_to(pictures)
+            for picture in pictures.iterdir():
+                (own := video.analysis.folder / picture.name).unlink()
+                own.hardlink_to(picture)
+            give_scenes(video, seed=int(rng.integers(2**31)))
             if index >= marked:
                 continue
             spans_s = video.analysis.spans_s[rng.choice(RALLIES, 20, replace=False)].tolist()
