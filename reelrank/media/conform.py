@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
+from math import inf
 from typing import TypeAlias
 
 import av
@@ -11,10 +12,12 @@ from av.video.reformatter import ColorTrc
 
 from reelrank.media.mp4 import TIME_BASE
 from reelrank.media.packets import MATRIX_UNSTATED, decoded, open_track, tick_s
-from reelrank.media.source import Source
-from reelrank.media.tracks import lacks_display_order
+from reelrank.media.source import SAME_TIME_S, Source
+from reelrank.media.tracks import first_frame, lacks_display_order
+from reelrank.records import Span
 
 MAX_RATE_HZ = 60
+LONG_SIDE, SHORT_SIDE = 1920, 1080
 
 _Step: TypeAlias = tuple[str, str | None]
 """A filter's name and arguments."""
@@ -27,34 +30,49 @@ _TURNS: dict[int, list[_Step]] = {
 }
 
 
-def conformed_frames(source: Source, width: int, height: int) -> Iterator[av.VideoFrame]:
-    """The whole video at this size, as shown, timed on the clock in `TIME_BASE`."""
+def playable_size(width: float, height: float) -> tuple[int, int]:
+    """The same shape with even sides, and at most 1080p."""
+    short, long = sorted((width, height))
+    scale = min(LONG_SIDE / long, SHORT_SIDE / short, 1.0)
+    return round(width * scale) // 2 * 2, round(height * scale) // 2 * 2
+
+
+def conformed_frames(
+    source: Source, width: int, height: int, span: Span | None = None
+) -> Iterator[av.VideoFrame]:
+    """The frames that begin in the span, or all, at this size, as shown, on the clock in `TIME_BASE`."""
 
     def form(frame: av.VideoFrame) -> tuple[int, int, str, int]:
         return frame.width, frame.height, frame.format.name, frame.color_trc
 
     # A filter graph takes one form of frame, so a change midway needs a new graph.
-    for _, frames in groupby(_timed_frames(source), key=form):
+    for _, frames in groupby(_timed_frames(source, span or Span(0.0, inf)), key=form):
         yield from _filtered(frames, width, height, source.quarter_turns)
 
 
-def _timed_frames(source: Source) -> Iterator[av.VideoFrame]:
-    next_s = -0.002
-    with open_track(source, source.picture_track) as (stream, packets):
+def _timed_frames(source: Source, span: Span) -> Iterator[av.VideoFrame]:
+    next_s = span.start_s - SAME_TIME_S
+    with open_track(source, source.picture_track, span.start_s + SAME_TIME_S) as (stream, packets):
         stream.codec_context.thread_type = "AUTO"
-        tick, by_output = tick_s(stream), lacks_display_order(stream)
-        delay: int | None = None
+        tick = tick_s(stream)
+        delay = _output_delay(source, tick) if lacks_display_order(stream) else None
         for packet in chain(packets, [None]):
             for frame in decoded(stream, packet):
-                if by_output and frame.dts is not None:
-                    # The time at which the decoder lets a frame out is in order, and late by a constant.
-                    delay = frame.dts if delay is None else delay
+                if delay is not None and frame.dts is not None:
                     frame.pts = frame.dts - delay
                 time_s = (frame.pts or 0) * tick
+                if time_s >= span.end_s - SAME_TIME_S:
+                    return
                 if time_s >= next_s:
                     next_s = time_s + 0.75 / MAX_RATE_HZ
                     frame.time_base, frame.pts = TIME_BASE, round(max(time_s, 0) / TIME_BASE)
                     yield frame
+
+
+def _output_delay(source: Source, tick: float) -> int:
+    """The time at which the decoder lets a frame out is in order, and late by this many ticks."""
+    first: av.VideoFrame = first_frame(source.path, source.picture_track)
+    return (first.dts or 0) + round(source.clock.runs[0].shift_s / tick)
 
 
 def _graph(frame: av.VideoFrame, width: int, height: int, quarter_turns: int) -> Graph:

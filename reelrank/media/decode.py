@@ -17,15 +17,13 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from reelrank.media.packets import Packet, decoded, open_track, tick_s
-from reelrank.media.source import Source
+from reelrank.media.source import SAME_TIME_S, Source
 from reelrank.records import Floats, Span
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
 JPEG_SIDE = 640
 _JPEG_QUALITY = 85
-_SAME_TIME_S = 0.002
-"""Containers round timestamps, some to a millisecond."""
 
 _LEAST_ROUGH_HZ = 18
 """At a lower frame rate, reference frames alone give steps too uneven to measure motion by."""
@@ -80,7 +78,7 @@ def keyframes(source: Source, span: Span | None = None, *, min_gap_s: float = 0.
     """The keyframes in clock order, less those within `min_gap_s` of the one before."""
     span = span or Span(0.0, source.duration_s)
     scaler = _Scaler(source)
-    next_s = span.start_s - _SAME_TIME_S
+    next_s = span.start_s - SAME_TIME_S
     with open_track(source, source.picture_track, span.start_s) as (stream, packets):
         stream.codec_context.thread_count = 1
         stream.codec_context.options = {"skip_loop_filter": "all"}
@@ -89,7 +87,7 @@ def keyframes(source: Source, span: Span | None = None, *, min_gap_s: float = 0.
             if not packet.is_keyframe:
                 continue
             time_s = (packet.pts or 0) * tick
-            if time_s >= span.end_s - _SAME_TIME_S:
+            if time_s >= span.end_s - SAME_TIME_S:
                 return
             if time_s < next_s:
                 continue
@@ -97,7 +95,7 @@ def keyframes(source: Source, span: Span | None = None, *, min_gap_s: float = 0.
             pictures = decoded(stream, packet) + decoded(stream, None)
             stream.codec_context.flush_buffers()
             if pictures:
-                next_s = time_s + max(min_gap_s - _SAME_TIME_S, _SAME_TIME_S)
+                next_s = time_s + max(min_gap_s - SAME_TIME_S, SAME_TIME_S)
                 yield Frame(max(time_s, 0.0), pictures[0], scaler)
 
 
@@ -123,7 +121,7 @@ def passages(
     The file is opened once, since that takes as long as reading its whole index.
     """
     start_s = spans[0].start_s if spans else 0.0
-    with open_track(source, source.picture_track, start_s + _SAME_TIME_S) as (stream, packets):
+    with open_track(source, source.picture_track, start_s + SAME_TIME_S) as (stream, packets):
         stream.codec_context.thread_count = 1
         if rough:
             stream.codec_context.options = {"skip_loop_filter": "all"}
@@ -144,7 +142,7 @@ class _Reader:
         self._scaler = _Scaler(source)
         self._tick_s = tick_s(stream)
         self._pictures: deque[av.VideoFrame] = deque()
-        self._fed_s = start_s + _SAME_TIME_S
+        self._fed_s = start_s + SAME_TIME_S
 
     def read(self, wanted_s: Floats, end_s: float) -> Iterator[Frame]:
         upcoming = 0
@@ -152,16 +150,16 @@ class _Reader:
             self._skip_to(wanted_s[0])
         while upcoming < len(wanted_s) and self._fill(wanted_s):
             time_s = self._time_s(self._pictures[0])
-            if time_s >= end_s - _SAME_TIME_S:
+            if time_s >= end_s - SAME_TIME_S:
                 return
             picture = self._pictures.popleft()
-            if time_s >= wanted_s[upcoming] - _SAME_TIME_S:
+            if time_s >= wanted_s[upcoming] - SAME_TIME_S:
                 yield Frame(max(time_s, 0.0), picture, self._scaler)
-                upcoming = int(np.searchsorted(wanted_s, time_s + _SAME_TIME_S))
+                upcoming = int(np.searchsorted(wanted_s, time_s + SAME_TIME_S))
 
     def _skip_to(self, time_s: float) -> None:
         keyframes_s = self._source.keyframe_times_s
-        keyframe_s = keyframes_s[keyframes_s <= time_s + _SAME_TIME_S].max(initial=0.0) - _SAME_TIME_S
+        keyframe_s = keyframes_s[keyframes_s <= time_s + SAME_TIME_S].max(initial=0.0) - SAME_TIME_S
         if keyframe_s <= self._fed_s:
             return
         self._stream.codec_context.flush_buffers()
@@ -194,16 +192,16 @@ class _Reader:
 
 def _wanted_times_s(source: Source, span: Span, step_s: float) -> Floats:
     times_s = source.timeline.frame_times_s
-    first, last = np.searchsorted(times_s, [span.start_s - _SAME_TIME_S, span.end_s - _SAME_TIME_S])
+    first, last = np.searchsorted(times_s, [span.start_s - SAME_TIME_S, span.end_s - SAME_TIME_S])
     times_s = times_s[first:last]
     if not step_s or not len(times_s):
         return times_s
-    end_s = min(span.end_s, source.timeline.frame_times_s[-1] + _SAME_TIME_S)
-    steps = np.arange(np.ceil((span.start_s - _SAME_TIME_S) / step_s), end_s / step_s)
+    end_s = min(span.end_s, source.timeline.frame_times_s[-1] + SAME_TIME_S)
+    steps = np.arange(np.ceil((span.start_s - SAME_TIME_S) / step_s), end_s / step_s)
     midpoints_s = (times_s[:-1] + times_s[1:]) / 2
-    return times_s[np.unique(np.searchsorted(midpoints_s, steps * step_s - _SAME_TIME_S))]
+    return times_s[np.unique(np.searchsorted(midpoints_s, steps * step_s - SAME_TIME_S))]
 
 
 def _holds(times_s: Floats, time_s: float) -> bool:
-    index = int(times_s.searchsorted(time_s - _SAME_TIME_S))
-    return index < len(times_s) and bool(times_s[index] <= time_s + _SAME_TIME_S)
+    index = int(times_s.searchsorted(time_s - SAME_TIME_S))
+    return index < len(times_s) and bool(times_s[index] <= time_s + SAME_TIME_S)

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from math import inf
 from pathlib import Path
 
 import av
@@ -24,15 +25,21 @@ _EARLY_S = 0.11
 """A keyframe is due this early, so that the next frame is not too late."""
 
 
+class TooLarge(Exception):
+    """The file came out larger than it may be."""
+
+
 @contextmanager
-def new_mp4(path: Path) -> Iterator[OutputContainer]:
-    """The file appears under its name only once it is whole."""
+def new_mp4(path: Path, max_bytes: float = inf) -> Iterator[OutputContainer]:
+    """The file appears under its name only once it is whole, and only if it is within `max_bytes`."""
     partial = path.absolute().with_name(f"{path.name}.part")
     try:
         with av.open(
             f"file:{partial}", "w", "mp4", container_options={"movflags": "+faststart"}
         ) as container:
             yield container
+        if partial.stat().st_size > max_bytes:
+            raise TooLarge
         partial.replace(path)
     except (av.FFmpegError, OSError) as error:
         raise ReelrankError(f"The video cannot be written: {str(error.strerror).lower()}.") from error
@@ -54,8 +61,10 @@ def add_picture(
     return stream
 
 
-def add_sound(container: OutputContainer, rate_hz: int, *, stereo: bool) -> AudioStream:
-    layout, bit_rate = ("stereo", 128_000) if stereo else ("mono", 64_000)
+def add_sound(
+    container: OutputContainer, rate_hz: int, *, stereo: bool, channel_bit_rate: int = 64_000
+) -> AudioStream:
+    layout, bit_rate = ("stereo", 2 * channel_bit_rate) if stereo else ("mono", channel_bit_rate)
     return container.add_stream("aac", rate_hz, {"aac_coder": "fast"}, layout=layout, bit_rate=bit_rate)
 
 
@@ -75,13 +84,17 @@ def encoded_sound(stream: AudioStream, blocks: Iterable[Samples]) -> Iterator[Pa
     """Blocks follow each other from time zero, each of (samples,) or (samples, channels)."""
     at = 0
     for block in blocks:
-        frame = av.AudioFrame.from_ndarray(
-            np.ascontiguousarray(block).reshape(1, -1), "flt", stream.layout.name
-        )
-        frame.sample_rate, frame.time_base, frame.pts = stream.rate, Fraction(1, stream.rate), at
+        yield from stream.encode(sound_frame(block, stream.rate, at))
         at += len(block)
-        yield from stream.encode(frame)
     yield from stream.encode(None)
+
+
+def sound_frame(block: Samples, rate_hz: int, at: int) -> av.AudioFrame:
+    """`at` is the number of the block's first sample."""
+    layout = "stereo" if block.size > len(block) else "mono"
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block).reshape(1, -1), "flt", layout)
+    frame.sample_rate, frame.time_base, frame.pts = rate_hz, Fraction(1, rate_hz), at
+    return frame
 
 
 def mux(container: OutputContainer, tracks: Iterable[Iterator[Packet]]) -> Iterator[float]:

@@ -9,14 +9,13 @@ from pathlib import Path
 from av.container import OutputContainer
 
 from reelrank.media import mp4, remux
-from reelrank.media.conform import MAX_RATE_HZ, conformed_frames
+from reelrank.media.conform import MAX_RATE_HZ, conformed_frames, playable_size
 from reelrank.media.packets import Packet, open_track
 from reelrank.media.sound import sound_blocks
 from reelrank.media.source import Source
 from reelrank.records import Progress
 
 STAGE = "Preparing playback"
-LONG_SIDE, SHORT_SIDE = 1920, 1080
 
 _SOUND_RATE_HZ = 48_000
 _AAC_PACKET_SAMPLES = 1024
@@ -69,9 +68,7 @@ def _copy_picture(source: Source, container: OutputContainer, inputs: ExitStack)
 
 
 def _encode_picture(source: Source, container: OutputContainer) -> Iterator[Packet]:
-    short, long = sorted((source.width, source.height))
-    scale = min(LONG_SIDE / long, SHORT_SIDE / short, 1.0)
-    width, height = (round(side * scale) // 2 * 2 for side in (source.width, source.height))
+    width, height = playable_size(source.width, source.height)
     rate_hz = min(ceil(len(source.timeline.frame_times_s) / source.duration_s), MAX_RATE_HZ)
     stream = mp4.add_picture(container, width, height, Fraction(rate_hz), preset="superfast", crf="23")
     return mp4.encoded_picture(stream, conformed_frames(source, width, height))

@@ -6,10 +6,13 @@ from typing import TypeAlias
 
 import av
 import numpy as np
+from av.stream import Stream
 from numpy.typing import NDArray
 
-from reelrank.media.packets import decoded, open_track, tick_s
+from reelrank.media.clock import INTERLEAVE_S
+from reelrank.media.packets import Packet, decoded, open_track, tick_s
 from reelrank.media.source import Source
+from reelrank.records import Span
 
 Samples: TypeAlias = NDArray[np.float32]
 
@@ -20,20 +23,39 @@ _DRIFT_S = 0.04
 
 
 def sound_blocks(
-    source: Source, block_s: float = 30.0, *, rate_hz: int = RATE_HZ, stereo: bool = False
+    source: Source,
+    block_s: float = 30.0,
+    *,
+    rate_hz: int = RATE_HZ,
+    stereo: bool = False,
+    span: Span | None = None,
 ) -> Iterator[Samples]:
     """The sound in blocks of `block_s`, of which the last is shorter. Nothing if the video has none.
 
     Sample n lies at n / `rate_hz` on the clock, gaps are silent, and the blocks together last exactly
     as long as the video. A block has the shape (samples,), or (samples, 2) in stereo.
+    With a `span`, the blocks hold only that part.
     """
     if source.sound_track is None:
         return
-    total, size = round(source.duration_s * rate_hz), round(block_s * rate_hz)
-    pieces = _resampled(_takes(source, source.sound_track), rate_hz, "stereo" if stereo else "mono")
+    span = span or Span(0.0, source.duration_s)
+    starts = range(round(span.start_s * rate_hz), round(span.end_s * rate_hz), round(block_s * rate_hz))
+    with open_track(source, source.sound_track, span.start_s - INTERLEAVE_S) as (stream, packets):
+        for block in _blocks(track_sound(stream, packets, rate_hz, stereo=stereo), starts, 1 + stereo):
+            yield block if stereo else block[:, 0]
+
+
+def track_sound(
+    stream: Stream, packets: Iterable[Packet], rate_hz: int, *, stereo: bool
+) -> Iterator[tuple[int, Samples]]:
+    """Pieces of (samples, channels), each with the number of its first sample by the packets' times."""
+    return _resampled(_takes(stream, packets), rate_hz, "stereo" if stereo else "mono")
+
+
+def _blocks(pieces: Iterator[tuple[int, Samples]], starts: range, channels: int) -> Iterator[Samples]:
     piece = next(pieces, None)
-    for start in range(0, total, size):
-        block = np.zeros((min(size, total - start), 2 if stereo else 1), np.float32)
+    for start in starts:
+        block = np.zeros((min(starts.step, starts.stop - start), channels), np.float32)
         end = start + len(block)
         while piece is not None:
             at, samples = piece
@@ -45,10 +67,10 @@ def sound_blocks(
             piece = next(pieces, None)
         # Damaged packets can decode to any value.
         np.clip(np.nan_to_num(block, copy=False), -2, 2, out=block)
-        yield block if stereo else block[:, 0]
+        yield block
 
 
-def _takes(source: Source, track: int) -> Iterator[tuple[float | None, av.AudioFrame]]:
+def _takes(stream: Stream, packets: Iterable[Packet]) -> Iterator[tuple[float | None, av.AudioFrame]]:
     """The sound in frames of about a second, since the resampler's cost is mostly per call.
 
     A frame comes with its time if it follows a gap or a change of format, and otherwise with None.
@@ -56,20 +78,19 @@ def _takes(source: Source, track: int) -> Iterator[tuple[float | None, av.AudioF
     fifo, form = av.AudioFifo(), None
     start_s: float | None = None
     expected_s = 0.0
-    with open_track(source, track) as (stream, packets):
-        tick = tick_s(stream)
-        for frame in chain.from_iterable(decoded(stream, packet) for packet in chain(packets, [None])):
-            time_s = expected_s if frame.pts is None else frame.pts * tick
-            frame_form = (frame.format.name, frame.layout.name, frame.sample_rate)
-            broken = frame_form != form or abs(time_s - expected_s) > _DRIFT_S
-            if (broken or fifo.samples >= frame.sample_rate) and (take := fifo.read()) is not None:
-                yield start_s, take
-                start_s = None
-            if broken:
-                fifo, form, start_s, expected_s = av.AudioFifo(), frame_form, time_s, time_s
-            expected_s += frame.samples / frame.sample_rate
-            frame.pts = None
-            fifo.write(frame)
+    tick = tick_s(stream)
+    for frame in chain.from_iterable(decoded(stream, packet) for packet in chain(packets, [None])):
+        time_s = expected_s if frame.pts is None else frame.pts * tick
+        frame_form = (frame.format.name, frame.layout.name, frame.sample_rate)
+        broken = frame_form != form or abs(time_s - expected_s) > _DRIFT_S
+        if (broken or fifo.samples >= frame.sample_rate) and (take := fifo.read()) is not None:
+            yield start_s, take
+            start_s = None
+        if broken:
+            fifo, form, start_s, expected_s = av.AudioFifo(), frame_form, time_s, time_s
+        expected_s += frame.samples / frame.sample_rate
+        frame.pts = None
+        fifo.write(frame)
     if (take := fifo.read()) is not None:
         yield start_s, take
 
@@ -84,7 +105,6 @@ def _mixing(take: av.AudioFrame, layout: str) -> dict[str, str]:
 def _resampled(
     takes: Iterable[tuple[float | None, av.AudioFrame]], rate_hz: int, layout: str
 ) -> Iterator[tuple[int, Samples]]:
-    """Pieces of (samples, channels), each with the number of its first sample on the clock."""
     resampler: av.AudioResampler | None = None
     at = 0
 

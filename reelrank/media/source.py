@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from reelrank.media.clock import Clock
 from reelrank.records import Floats
 
+SAME_TIME_S = 0.002
+"""Containers round timestamps, some to a millisecond."""
+
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
