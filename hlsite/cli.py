@@ -42,6 +42,47 @@ def rank(video: Path, as_json: bool, mode: Any, model: Path | None, scene: Path 
 
 
 @main.command()
+@click.argument("videos", metavar="VIDEO...", nargs=-1, required=True, type=_PATH)
+@click.option("--length", help="How long the reel is to be: 3m, 90s, 2:30 or 1m30.")
+@click.option("--all", "whole", is_flag=True, help="Every rally: the match without dead time.")
+@click.option("-o", "--output", "outputs", multiple=True, type=_PATH, help="A file to write. Repeatable.")
+@click.option("--clips", type=_PATH, help="A new or empty folder, for an MP4 of each clip.")
+@click.option(
+    "--order",
+    type=click.Choice(["match", "countdown"]),
+    default="match",
+    help="A countdown ends on the best.",
+)
+@click.option("--mode", type=_MODE, help="How the videos were filmed. Detected if not given.")
+@click.option("--model", type=_PATH, help="An exported model to rank with, in place of the prior.")
+@click.option("--uncut", is_flag=True, help="Time chapter lists for VIDEO itself, not for the reel.")
+@click.option("--overwrite", is_flag=True, help="Replace outputs that exist, but never a source.")
+@click.option("--fade", "fade_s", default=0.0, metavar="SECONDS", help="Fade each clip in and out, up to 2.")
+@click.option("--even-loudness", is_flag=True, help="Bring all clips to one loudness.")
+@click.option("--mute", is_flag=True, help="Leave out the clips' own sound.")
+@click.option("--music", type=_PATH, help="A sound file to play over the reel.")
+@click.option("--title", default="", help="Shown over the first seconds. It also names an edit list.")
+@click.option("--font", type=_PATH, help="A font for a title in a script that the built-in one lacks.")
+@click.option("--logo", type=_PATH, help="A picture for the top right corner.")
+@click.option("--max-mb", type=float, help="The largest that an MP4 may be.")
+@click.option(
+    "--shape",
+    type=click.Choice(["original", "9:16", "1:1"]),
+    default="original",
+    help="A narrow picture follows the play.",
+)
+def reel(videos: tuple[Path, ...], **options: Any) -> None:
+    """Cut the best rallies of one VIDEO or many into a reel. Needs no server.
+
+    An output's extension gives its format: .mp4; .csv or .json; .txt (YouTube), .ffmeta or .vtt for
+    chapters; .otio, .edl or .xml (Final Cut Pro 7, Premiere, Resolve) for an edit list.
+    """
+    from hlsite.commands.reel import reel
+
+    reel(videos, **options)
+
+
+@main.command()
 @click.option("--worker/--no-worker", default=True, help="Run a worker beside the server.")
 def serve(worker: bool) -> None:
     """Start the web app. Ctrl-C stops everything."""

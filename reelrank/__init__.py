@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from reelrank.models.catalogue import Catalogue
     from reelrank.models.ranker import Ranker
     from reelrank.records import Analysis, Segment, Span
+    from reelrank.reels.making import make_reel
     from reelrank.scene.describing import look, look_together
     from reelrank.taste.rounds import Feedback
     from reelrank.taste.taste import Taste
@@ -34,6 +35,7 @@ __all__ = [
     "find_cut",
     "look",
     "look_together",
+    "make_reel",
 ]
 
 _HOMES = {
@@ -41,6 +43,7 @@ _HOMES = {
     "find_cut": "cuts.finding",
     "look": "scene.describing",
     "look_together": "scene.describing",
+    "make_reel": "reels.making",
     "Cut": "cuts.cut",
     "Analysis": "records",
     "Segment": "records",

@@ -6,6 +6,8 @@ import click
 
 from reelrank.errors import BadInput
 from reelrank.models.attention.model import LIMIT_BYTES
+from reelrank.models.ranker import Ranker
+from reelrank.scene.model_file import holds_scene_model
 
 
 def read_model(path: Path) -> bytes:
@@ -15,6 +17,15 @@ def read_model(path: Path) -> bytes:
             return file.read(LIMIT_BYTES + 1)
     except OSError as error:
         raise BadInput(f"Cannot read the model {click.format_filename(path)}: {error.strerror}.") from error
+
+
+def read_ranker(path: Path | None, scene_advice: str) -> Ranker:
+    """The prior where no file is named."""
+    if path is None:
+        return Ranker()
+    if (data := read_model(path)) and holds_scene_model(data):
+        raise BadInput(f"That is a scene model. {scene_advice}")
+    return Ranker.from_bytes(data)
 
 
 def write_model(path: Path, data: bytes) -> None:

@@ -8,14 +8,15 @@ import click
 import numpy as np
 
 import reelrank
-from hlsite.commands.model_files import read_model
+from hlsite.commands.model_files import read_model, read_ranker
 from hlsite.commands.progress import ProgressLine
 from hlsite.commands.tables import aligned
+from reelrank.errors import naming
 from reelrank.models.measures import named
 from reelrank.models.ranker import WEIGHED, Ranker
 from reelrank.moments import signatures_of, top_moments
 from reelrank.records import EXTRAS, FEATURES, SCENE, SUBSPACES, Analysis, Floats, Mode, Span
-from reelrank.scene.model_file import SceneFile, holds_scene_model
+from reelrank.scene.model_file import SceneFile
 from reelrank.taste.taste import M
 from reelrank.timecode import timecode
 from reelrank.weights import NoWeights
@@ -29,21 +30,17 @@ _EXTRA_COLUMNS = {
 
 
 def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None, scene: Path | None) -> None:
-    if (data := read_model(model) if model else None) and holds_scene_model(data):
-        raise reelrank.BadInput("That is a scene model. Give it with --scene.")
-    ranker = Ranker() if data is None else Ranker.from_bytes(data)
+    ranker = read_ranker(model, "Give it with --scene.")
     scenes = SceneFile.from_bytes(read_model(scene)) if scene else None
     progress = ProgressLine()
     try:
-        analysis = reelrank.analyse(video, mode=mode, progress=progress)
-        analysis = _with_scenes(video, analysis, scenes, progress) if scenes else analysis
-    except reelrank.UnusableVideo as error:
-        name = " ".join(click.format_filename(video).splitlines())
-        raise reelrank.UnusableVideo(f"{name}: {error}") from error
+        with naming(video):
+            analysis = reelrank.analyse(video, mode=mode, progress=progress)
+            analysis = _with_scenes(video, analysis, scenes, progress) if scenes else analysis
     finally:
         progress.clear()
-    if analysis.mode not in ranker.modes:
-        click.echo(f"The model was not made for {analysis.mode} video, so the prior ranks it.", err=True)
+    if caveat := ranker.caveat(analysis.mode):
+        click.echo(caveat, err=True)
     report = _report(analysis, ranker.for_mode(analysis.mode))
     click.echo(json.dumps(report, allow_nan=False) if as_json else _table(report))
 

@@ -146,6 +146,12 @@ class Ranker:
         """This model if it was made for that mode, or else the prior."""
         return self if mode in self.modes else Ranker()
 
+    def caveat(self, mode: str) -> str:
+        """What to tell the user when `for_mode` gives the prior, or an empty string."""
+        return (
+            "" if mode in self.modes else f"The model was not made for {mode} video, so the prior ranks it."
+        )
+
     def to_bytes(self) -> bytes:
         """The whole model as safetensors. This is the model file."""
         return packed(self.reference, self.submodels, self.modes)

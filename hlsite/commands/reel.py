@@ -1,0 +1,61 @@
+"""`reelrank reel`: videos to a reel or a list of its clips, with no server and no database."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import reelrank
+from hlsite.commands.model_files import read_ranker
+from hlsite.commands.progress import ProgressLine
+from reelrank.errors import BadInput, file_name
+from reelrank.records import Mode
+from reelrank.reels.choosing import Order
+from reelrank.reels.render import Options
+from reelrank.timecode import timecode
+
+
+def reel(
+    videos: tuple[Path, ...],
+    *,
+    outputs: tuple[Path, ...],
+    clips: Path | None,
+    length: str | None,
+    whole: bool,
+    order: Order,
+    mode: Mode | None,
+    model: Path | None,
+    uncut: bool,
+    overwrite: bool,
+    **options: Any,
+) -> None:
+    if whole == (length is not None):
+        raise BadInput("Give either a --length, such as 3m, or --all for the match without dead time.")
+    targets = [*outputs, *filter(None, [clips])]
+    if not targets:
+        raise BadInput("Say where the reel goes: -o reel.mp4, or --clips FOLDER.")
+    if model and model.resolve() in map(Path.resolve, outputs):
+        raise BadInput(f"{file_name(model)} is the model, so the reel cannot be written there.")
+    progress = ProgressLine()
+    try:
+        made = reelrank.make_reel(
+            videos,
+            outputs,
+            length=length,
+            order=order,
+            clips=clips,
+            mode=mode,
+            ranker=read_ranker(model, "A reel is ranked without one."),
+            options=Options(**options),
+            uncut=uncut,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    finally:
+        progress.clear()
+    for note in made.notes:
+        click.echo(note, err=True)
+    count = f"{len(made.clips)} clip{'s' * (len(made.clips) != 1)}"
+    click.echo(
+        f"Wrote {count}, {timecode(round(made.length_s))} in all: {', '.join(map(file_name, targets))}"
+    )
