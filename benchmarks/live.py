@@ -1,6 +1,6 @@
 """How soon the web app answers, in Chromium against a real server, in a small and a large library.
 
-The analyses and the scene scores are made up, so it needs no data. Each time stands beside a bare request in the same run.
+Analyses and scene scores are made up, so it needs no data. Each time stands beside a bare request.
 """
 
 import os

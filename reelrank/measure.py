@@ -38,7 +38,7 @@ def measure(
         Segment(
             play.start_s,
             play.end_s,
-            playback(play, rooms[row], heard.each[row].end_s, hits_s),
+            playback(play, rooms[row], heard.each[row].end_s, hits_s, replays[row - 1] if row else ()),
             replays[row],
             thumbnails[row],
             strokes_s[row],

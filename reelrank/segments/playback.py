@@ -25,11 +25,13 @@ def room_around(rallies: Sequence[Span], breaks: Sequence[Span], duration_s: flo
     ]
 
 
-def playback(rally: Span, room: Span, reaction_end_s: float, hits_s: Floats) -> Span:
+def playback(rally: Span, room: Span, reaction_end_s: float, hits_s: Floats, replays: Sequence[Span]) -> Span:
     """The rally with a lead-in and its reaction. It runs on while hits do, in case the rally did too."""
     last_s = rally.end_s
     for hit_s in hits_s[slice(*hits_s.searchsorted((rally.end_s, rally.end_s + _LONGEST_RUN_ON_S)))].tolist():
         last_s = hit_s if hit_s - last_s < _NEXT_HIT_S else last_s
     lead_out_s = LEAD_OUT_S if len(hits_s) else MUTE_LEAD_OUT_S
     end_s = min(max(reaction_end_s, last_s + lead_out_s), rally.end_s + LONGEST_REACTION_S)
-    return Span(max(rally.start_s - LEAD_IN_S, room.start_s), min(end_s, room.end_s))
+    # A broadcast often cuts from a replay straight to the next serve.
+    replayed_s = (min(each.end_s, rally.start_s) for each in replays if each.start_s < rally.start_s)
+    return Span(max(rally.start_s - LEAD_IN_S, room.start_s, *replayed_s), min(end_s, room.end_s))

@@ -126,4 +126,4 @@ def test_segments_and_their_playback_are_in_order_and_apart(tmp_path_factory, sc
         assert segment.thumbnail
     for first, second in pairwise(analysis.segments):
         assert first.playback.end_s <= second.start_s
-        assert first.end_s <= second.playback.start_s
+        assert max(each.end_s for each in (first, *first.replays)) <= second.playback.start_s
