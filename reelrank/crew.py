@@ -17,6 +17,11 @@ _MOST_THREADS = 8
 _REPORT_EVERY_S = 0.25
 
 
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
 class Crew:
     """Only the thread that waits on the crew reports progress. An error in that thread stops the others."""
 
@@ -28,8 +33,7 @@ class Crew:
         self._progress = progress
         self._lock = Lock()
         self._stopped = False
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.threads = min(cores or 1, _MOST_THREADS)
+        self.threads = usable_cores()
         self._pool = ThreadPoolExecutor(self.threads)
 
     def __enter__(self) -> Self:

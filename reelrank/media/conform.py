@@ -57,6 +57,10 @@ def _timed_frames(source: Source, span: Span) -> Iterator[av.VideoFrame]:
         tick = tick_s(stream)
         delay = _output_delay(source, tick) if lacks_display_order(stream) else None
         for packet in chain(packets, [None]):
+            early = (
+                packet is not None and delay is None and (packet.pts or 0) * tick < span.start_s - SAME_TIME_S
+            )
+            stream.codec_context.skip_frame = "NONREF" if early else "DEFAULT"
             for frame in decoded(stream, packet):
                 if delay is not None and frame.dts is not None:
                     frame.pts = frame.dts - delay

@@ -1,7 +1,7 @@
 """Writes MP4 files that every browser plays: H.264 and AAC, with the index first."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from math import inf
@@ -68,7 +68,7 @@ def add_sound(
     return container.add_stream("aac", rate_hz, {"aac_coder": "fast"}, layout=layout, bit_rate=bit_rate)
 
 
-def encoded_picture(stream: VideoStream, frames: Iterable[av.VideoFrame]) -> Iterator[Packet]:
+def encoded_picture(stream: VideoStream, frames: Iterable[av.VideoFrame]) -> Generator[Packet, None, None]:
     """Keyframes are placed by time, since a count of frames means little at a variable rate."""
     keyframe_s = 0.0
     for frame in frames:

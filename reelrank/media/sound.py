@@ -1,7 +1,8 @@
 """Decodes the sound onto the clock."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import partial
+from itertools import chain, dropwhile
 from typing import TypeAlias
 
 import av
@@ -20,6 +21,9 @@ RATE_HZ = 16_000
 
 _DRIFT_S = 0.04
 """Sound is padded or trimmed once its timestamps are this far from its count of samples."""
+
+_RUN_UP_S = 0.2
+"""Enough for a decoder to settle before a span, and too little for drift to build up."""
 
 
 def sound_blocks(
@@ -41,8 +45,14 @@ def sound_blocks(
     span = span or Span(0.0, source.duration_s)
     starts = range(round(span.start_s * rate_hz), round(span.end_s * rate_hz), round(block_s * rate_hz))
     with open_track(source, source.sound_track, span.start_s - INTERLEAVE_S) as (stream, packets):
+        if span.start_s > _RUN_UP_S:
+            packets = dropwhile(partial(_ends_before, span.start_s - _RUN_UP_S), packets)
         for block in _blocks(track_sound(stream, packets, rate_hz, stereo=stereo), starts, 1 + stereo):
             yield block if stereo else block[:, 0]
+
+
+def _ends_before(time_s: float, packet: Packet) -> bool:
+    return bool(packet.duration and ((packet.pts or 0) + packet.duration) * packet.time_base < time_s)
 
 
 def track_sound(

@@ -29,10 +29,13 @@ _REORDERED_FRAMES = 16
 def read_timeline(path: Path, picture_track: int, sound_track: int | None, first_s: float) -> Timeline:
     """`first_s` is the timestamp of the first frame that the decoder presents."""
     stored, name = _read_rows(path, picture_track)
-    rows = stored[np.argmin(np.abs(stored["shown_s"] - first_s) > 1e-6) :]
+    places = np.arange(len(stored)) - np.argmin(np.abs(stored["shown_s"] - first_s) > 1e-6)
+    later_s = stored["shown_s"] - stored["shown_s"][places == 0]
+    # A trim can start on a B-frame, which is stored after frames that follow it.
+    stored_early = (places >= -_REORDERED_FRAMES) & (later_s > 0) & (later_s < JUMP_S)
     # Frames that lead an open group of pictures refer to one that the file does not hold.
-    leading = (np.arange(len(rows)) <= _REORDERED_FRAMES) & (rows["shown_s"] < rows["shown_s"][0])
-    rows = rows[~leading & (rows["hidden"] == 0)]
+    leading = (places <= _REORDERED_FRAMES) & (later_s < 0)
+    rows = stored[((places >= 0) | stored_early) & ~leading & (stored["hidden"] == 0)]
 
     @cache
     def sound() -> Rows:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from math import inf
 from pathlib import Path
 from typing import TypeAlias
@@ -96,13 +97,25 @@ def _logo(path: Path, canvas: Canvas) -> NDArray[np.float32]:
     size = max(_even(frame.width * scale), 2), max(_even(frame.height * scale), 2)
     # Weighted by opacity first, or the colour of clear pixels would bleed into the edges.
     small = cv2.resize(cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA), size, interpolation=cv2.INTER_AREA)
-    return small.astype(np.float32) / 255
+    return np.asarray(small / 255, np.float32)
+
+
+@cache
+def _face(name: str, version: int = 0) -> cv2.FontFace:
+    """Never freed: OpenCV remembers glyphs by a font's address, and would use them for the next font."""
+    return cv2.FontFace(name)
 
 
 def _font(path: Path | None, text: str) -> cv2.FontFace:
-    font = cv2.FontFace("sans")
-    if path is not None and not font.set(str(path.absolute())):
-        raise BadInput("The font is not a readable TrueType or OpenType file.")
+    font = built_in = _face("sans")
+    if path is not None:
+        name = str(path.absolute())
+        if not name.isprintable():  # OpenCV crashes on a name that is not UTF-8.
+            raise BadInput("The font's path holds characters that cannot be printed. Rename it.")
+        font = _face(name, path.stat().st_mtime_ns)
+        # OpenCV falls back on its own font, and reports nothing.
+        if np.array_equal(_line(text, font, 24), _line(text, built_in, 24)):
+            raise BadInput("The font is not a TrueType or OpenType file, or has none of the title's letters.")
     # OpenCV draws a question mark for a character that it cannot find.
     unknown = _line("?", font, 24)
     lacking = [c for c in dict.fromkeys(text) if c != "?" and np.array_equal(_line(c, font, 24), unknown)]

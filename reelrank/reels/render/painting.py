@@ -73,7 +73,7 @@ class Painter:
                 corner[axis] = pan.at(time_s) * decoded[axis] - size[axis] * steps[axis] / 2
             edge = cv2.BORDER_REPLICATE if pan else cv2.BORDER_CONSTANT
             # Placed between pixels, so that a slow pan does not move in jerks.
-            return [
+            warped = (
                 cv2.warpAffine(
                     plane,
                     np.c_[np.diag(steps), corner / part + (steps - 1) / 2],
@@ -83,7 +83,8 @@ class Painter:
                     borderValue=(black,),
                 )
                 for plane, part, black in zip(planes, (1, 2, 2), BLACK, strict=True)
-            ]
+            )
+            return [np.asarray(plane, np.uint8) for plane in warped]
 
         return (int(decoded[0]), int(decoded[1])), reframe
 

@@ -21,15 +21,19 @@ _MUSIC_FADE_S = 2.0
 _UNDER_MUSIC = 0.5
 
 
-def soundtrack(pieces: Sequence[Piece], options: Options) -> Iterator[Samples]:
-    """Stereo blocks that last as long as the picture. Raises `BadInput` at once for unusable music."""
-    blocks: Iterator[Samples] = chain.from_iterable(_clip_sound(piece, options) for piece in pieces)
+def music_gain(options: Options, duration_s: float) -> float:
+    """Listens to as much of the music as will be played. Raises `BadInput` if it is unusable."""
     music = options.files.get("music")
-    if music:
+    return evening_gain(_exactly(_looped(music), round(duration_s * RATE_HZ))) if music else 0.0
+
+
+def soundtrack(pieces: Sequence[Piece], options: Options, gain: float) -> Iterator[Samples]:
+    """Stereo blocks that last as long as the picture. `gain` is the music's."""
+    blocks: Iterator[Samples] = chain.from_iterable(_clip_sound(piece, options) for piece in pieces)
+    if music := options.files.get("music"):
         total = round(pieces[-1].place.end_s * RATE_HZ)
-        gain = evening_gain(_exactly(_looped(music), total))
-        fade = min(_MUSIC_FADE_S * RATE_HZ, total / 3)
-        blocks = _mixed(blocks, _faded(_exactly(_looped(music), total), total, _CUT_S * RATE_HZ, fade, gain))
+        fall = min(_MUSIC_FADE_S * RATE_HZ, total / 3)
+        blocks = _mixed(blocks, _faded(_looped(music), total, _CUT_S * RATE_HZ, fall, gain))
     return limited(blocks) if music or options.even_loudness else blocks
 
 
