@@ -44,7 +44,7 @@ class Listing:
     passing: list[int]
     next_best: list[int]
     merged: dict[int, range]
-    """The segments of each listed moment that has several."""
+    """The segments of each moment that has several."""
 
     seen: list[int]
     """Across the library, those that were played or marked in this round, latest first."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from accounts.models import User
 from feedback.cards import list_state, shown_scores
-from feedback.lists import listing
+from feedback.lists import Listing, listing
 from feedback.log import active_profile
 from feedback.sessions import on_match
 
@@ -23,9 +23,22 @@ def match_state(user: User, video_id: UUID) -> dict[str, Any]:
     state["standing"] |= {
         "analysis": str(video.analysis.id),
         "scores": by_row(shown_scores(scores)),
-        "places": by_row((np.argsort(np.argsort(-scores, kind="stable")) + 1).tolist()),
+        "places": by_row(_places(ranked)),
         "marks": {
             row: mark.satisfying for row in video.kept.tolist() if (mark := marks.get((video_id, row)))
         },
     }
     return state
+
+
+def _places(ranked: Listing) -> list[int]:
+    """The list is numbered without gaps, so the segments of a listed moment share one place."""
+    places = np.zeros(len(ranked.scores), int)
+    listed = ranked.passing + ranked.next_best
+    for place, index in enumerate(listed, 1):
+        places[ranked.merged.get(index, index)] = place
+    places[listed] = np.arange(len(listed)) + 1
+    order = np.argsort(-ranked.scores, kind="stable")
+    rest = order[places[order] == 0]
+    places[rest] = np.arange(len(rest)) + len(listed) + 1
+    return list(places.tolist())

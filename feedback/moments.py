@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from feedback.history import History
 from feedback.sessions import Session
 from ranking.snapshot import Stack
-from reelrank.moments import Signatures, around, top_moments
+from reelrank.moments import Signatures, grown, top_moments
 from reelrank.records import Floats
 from reelrank.taste.rounds import shortlist
 
@@ -20,7 +20,7 @@ class Top(NamedTuple):
     passing: list[int]
     next_best: list[int]
     merged: dict[int, range]
-    """The segments of each moment that has several."""
+    """The segments of each moment that has several, listed or done with."""
 
 
 class _Layout(NamedTuple):
@@ -40,18 +40,27 @@ def top_of(
         _layouts[rallies] = _layout(rallies)
     if (layout := _layouts[rallies]) is None:
         return Top(*shortlist(scores, settings.m, settings.conf, among), {})
+    spans_s, signatures, joins = layout
+    levels, watched = scores.copy(), rallies.indices(history.watched)
+    levels[watched] = history.taste.guess(rallies.assessment, watched)
+    liked = set(rallies.indices(each for each, mark in history.marks.items() if mark.satisfying))
+    marked = set(rallies.indices(history.marks))
+
+    # A mark lies on one segment of a moment. The rest must not come back once the viewer is done with it.
+    spent = marked - liked if session.place.video_id else watched
+    extents = {row: grown(spans_s, scores, row, levels[row], joins, marked) for row in spent}
     open_scores = np.where(among, scores, np.nan)
-    # A mark lies on a moment's best segment. The rest must not come back once the viewer is done with it.
-    marks = history.marks
-    spent = (
-        (each for each in marks if not marks[each].satisfying) if session.place.video_id else history.watched
-    )
-    rest = set(around(layout.spans_s, scores, rallies.indices(spent), layout.joins))
-    open_scores[list(rest.difference(rallies.indices(marks)))] = np.nan
-    moments = top_moments(layout.spans_s, open_scores, layout.signatures, settings.m, layout.joins)
-    best = [each.best for each in moments]
+    open_scores[[row for own, rows in extents.items() for row in rows if row != own]] = np.nan
+
+    # A liked segment goes on standing for its moment, though a neighbour has overtaken it.
+    listed = {
+        max(liked.intersection(each.rows), key=scores.__getitem__, default=each.best): each.rows
+        for each in top_moments(spans_s, open_scores, signatures, settings.m, joins, levels)
+    }
+    best = sorted(listed, key=lambda row: -scores[row])
     passing = int((scores[best] >= settings.conf).sum())
-    return Top(best[:passing], best[passing:], {each.best: each.rows for each in moments if each.rows[1:]})
+    merged = {row: rows for found in (listed, extents) for row, rows in found.items() if rows[1:]}
+    return Top(best[:passing], best[passing:], merged)
 
 
 def _layout(rallies: Stack) -> _Layout | None:

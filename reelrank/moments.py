@@ -1,6 +1,6 @@
 """From the scored segments of general video to its best moments. It needs NumPy only."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -54,32 +54,22 @@ def top_moments(
     signatures: Signatures,
     count: int,
     joins: NDArray[np.bool_] | None = None,
+    levels: Floats | None = None,
 ) -> list[Moment]:
     """Up to `count` moments, best first, none of which looks like a better one.
 
     Rows are in the order of play. One whose score is not finite is left out. `joins` says which rows may
     merge with the row before: not a rally, nor the first row of each video where there are several.
+    `levels` are the scores less what a row's own mark adds, so that a mark does not change its moment.
     """
+    levels = scores if levels is None else levels
     taken: set[int] = set()
-
-    def grown(best: int) -> range:
-        first, last, least = best, best, min(HIGH, scores[best] - NEARLY_AS_HIGH)
-        while near := [
-            row
-            for row, edge in ((first - 1, first), (last + 1, last + 1))
-            if _touches(spans_s, joins, edge) and row not in taken and least <= scores[row] <= scores[best]
-            if spans_s[max(row, last), 1] - spans_s[min(row, first), 0] <= LONGEST_S
-        ]:
-            row = max(near, key=scores.__getitem__)
-            first, last = min(row, first), max(row, last)
-        return range(first, last + 1)
-
     moments: list[Moment] = []
     shown = signatures[:0]
     for best in _best_rows(scores, _DEPTH * count):
         if best in taken or alike(signatures[best], shown).any():
             continue
-        rows = grown(best)
+        rows = grown(spans_s, scores, best, levels[best], joins, taken, scores[best])
         moments.append(Moment(best, rows, float(spans_s[rows[0], 0]), float(spans_s[rows[-1], 1])))
         if len(moments) == count:
             break
@@ -89,24 +79,27 @@ def top_moments(
     return moments
 
 
-def around(
-    spans_s: Floats, scores: Floats, rows: Iterable[int], joins: NDArray[np.bool_] | None = None
-) -> list[int]:
-    """The high neighbours of these rows, which a moment with one of them would have shown too."""
-    found = []
-    for row in rows:
-        if not (sides := [step for step in (-1, 1) if _touches(spans_s, joins, max(row, row + step))]):
-            continue
-        # The row's own score may have sunk with a mark.
-        least = min(HIGH, max(scores[row + step] for step in (0, *sides)) - NEARLY_AS_HIGH)
-        for step in sides:
-            near = row + step
-            while _touches(spans_s, joins, max(near, near - step)) and scores[near] >= least:
-                if abs(spans_s[near, 0] - spans_s[row, 0]) > LONGEST_S / 2 + _TOUCHING_S:
-                    break
-                found.append(near)
-                near += step
-    return found
+def grown(
+    spans_s: Floats,
+    scores: Floats,
+    best: int,
+    level: float,
+    joins: NDArray[np.bool_] | None = None,
+    taken: Container[int] = (),
+    most: float = np.inf,
+) -> range:
+    """The moment around a row of this level. A neighbour that is clearly better is a moment of its own."""
+    first, last = best, best
+    least, most = min(HIGH, level - NEARLY_AS_HIGH), min(most, level + NEARLY_AS_HIGH)
+    while near := [
+        row
+        for row, edge in ((first - 1, first), (last + 1, last + 1))
+        if _touches(spans_s, joins, edge) and row not in taken and least <= scores[row] <= most
+        if spans_s[max(row, last), 1] - spans_s[min(row, first), 0] <= LONGEST_S
+    ]:
+        row = max(near, key=scores.__getitem__)
+        first, last = min(row, first), max(row, last)
+    return range(first, last + 1)
 
 
 def _touches(spans_s: Floats, joins: NDArray[np.bool_] | None, row: int) -> bool:

@@ -71,7 +71,13 @@ def in_words(parts: Floats, video: Assessment, row: int, values: Mapping[str, fl
     phrases = [_phrase(video, row, column, values.get(PARTS[column])) for column in lifting[:_MOST_PHRASES]]
     if len(lifting) < _MOST_PHRASES and abs(standard[LENGTH]) < _NOTABLE and parts[LENGTH] >= least:
         phrases.append("some action" if video.general else "a middling length")
+    if phrases[1:] and all(phrase.endswith(_of_all(video)) for phrase in phrases):
+        return f"{phrases[0].removesuffix(_of_all(video))} and {phrases[1]}"
     return ", ".join(phrases) or "nothing stands out"
+
+
+def _of_all(video: Assessment) -> str:
+    return " of the video" if video.general else " of the match"
 
 
 def _phrase(video: Assessment, row: int, column: int, value: float | None) -> str:
@@ -87,7 +93,7 @@ def _phrase(video: Assessment, row: int, column: int, value: float | None) -> st
     if rivals[row] < 0:
         return words.less
     if len(rivals) >= _LEAST_RIVALS and (rivals >= rivals[row]).sum() == 1:
-        return f"{words.most} of the {'video' if video.general else 'match'}"
+        return words.most + _of_all(video)
     if words.counted and value is not None and math.isfinite(value) and (count := round(value)):
         return words.counted.format(count=count, s="" if count == 1 else "s")
     return words.more

@@ -78,6 +78,13 @@ class Taste:
             return self._bayes.score(rallies)
         return rallies.combined(self._subspace_weights)
 
+    def guess(self, video: Rallies, rows: Sequence[int]) -> Floats:
+        """What these rows would score, going by their features alone and not by the marks on them."""
+        rallies = self.ranker.assess(video)
+        if self.method == "bayes":
+            return from_log_odds(self._bayes.guess(rallies, rows))
+        return rallies.combined(self._subspace_weights)[list(rows)]
+
     def mark(self, video: Rallies, marks: Mapping[int, bool | None]) -> None:
         """Learn from marks without ending the round. Algorithm 1 waits for the round's end."""
         self._bayes = self._bayes.told(Feedback(video, marks).assessed_by(self.ranker), marks)
@@ -181,7 +188,7 @@ class Taste:
         given = unmarked = (self.score(rallies) if scores is None else scores)[rows]
         if self.method == "bayes":
             parts = contributions.under_bayes(self._bayes, rallies, rows)
-            unmarked = from_log_odds(self._bayes.guess(rallies, rows))
+            unmarked = self.guess(rallies, rows)
         else:
             parts = contributions.under_weights(self.ranker, rallies, rows, self._subspace_weights)
         by_mark, bases = (given - unmarked).round(12).tolist(), (unmarked - parts.sum(axis=1)).tolist()

@@ -34,11 +34,13 @@ export function showDetails() {
   scrollBy(0, top() - before);
 }
 
+const timesOf = (row) => player.extent(row).map((time) => timecode(time)).join(" to ");
+
 function standingOf(row, { span, title }) {
   const { places } = list.standing;
   const score = list.score(row)?.toFixed(2);
-  if (title !== undefined) return [`${timecode(span[0])} to ${timecode(span[1])}`, score];
-  if (score) return [`No. ${places[row]} of ${places.filter(Boolean).length}`, score];
+  if (title !== undefined) return [timesOf(row), score];
+  if (score) return [`No. ${places[row]} of ${Math.max(...places)}`, score];
   return ["Not ranked", stretchAt((span[0] + span[1]) / 2)?.label];
 }
 
@@ -50,11 +52,11 @@ function fill() {
     byId("now-title").removeAttribute("href");
     return write(byId("now-title"), "");
   }
-  const { span, features, extras, replays, left_out, title, video } = rally;
+  const { features, extras, replays, left_out, title, video } = rally;
   panel.classList.toggle("editable", mayEdit());
   panel.classList.toggle("general", (rally.mode ?? byId("analysis").dataset.mode) === "general");
   panel.classList.toggle("is-out", Boolean(left_out));
-  write(byId("now-title"), title ?? `${timecode(span[0])} to ${timecode(span[1])}`);
+  write(byId("now-title"), title ?? timesOf(shownRow));
   if (video) byId("now-title").href = rally.url;
   write(byId("now-standing"), standingOf(player.row, rally).filter(Boolean).join(" · "));
   for (const cell of panel.querySelectorAll("[data-feature]")) {

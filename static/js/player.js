@@ -33,10 +33,16 @@ export const player = {
     return { start_s: span[0], end_s: span[1], ...(video && { video }) };
   },
 
-  /** The rally whose playback or replay holds this time, or null. */
+  /** What a card stands for: its whole moment, or else its rally. */
+  extent(row) {
+    return this.moments.get(row) ?? this.segments[row].span;
+  },
+
+  /** The rally whose moment, playback or replay holds this time, or null. */
   rowAt(seconds) {
     if (!Array.isArray(this.segments)) return null;
     const holds = ([from, to]) => from <= seconds && seconds <= to;
+    for (const row of [this.row, ...this.moments.keys()]) if (this.moments.get(row) && holds(this.moments.get(row))) return row;
     const row = this.segments.findLastIndex(({ span, playback, replays, left_out }) =>
       (left_out ? [span] : [playback, ...replays]).some(holds),
     );
@@ -91,6 +97,8 @@ export function rowOf(element) {
 /** Gives the span that was asked for, while that plays. */
 let bounds = null;
 let roaming = false;
+/** Stopped at the end of what was asked for. In general video the next segment begins there, and must not take the marks. */
+let resting = false;
 let { pictures, revision } = byId("analysis")?.dataset ?? {};
 let reported = false;
 
@@ -138,7 +146,7 @@ function follow() {
   const { video, segments, row } = player;
   if (!video?.readyState || video.seeking) return;
   const now = video.currentTime;
-  if (!bounds || roaming) {
+  if (bounds ? roaming : !resting) {
     const under = player.rowAt(now);
     if (under !== null && under !== row) return select(under);
   }
@@ -149,12 +157,14 @@ function follow() {
   }
   if (bounds && (now >= bounds()[1] || video.ended)) {
     bounds = null;
+    resting = true;
     video.pause();
     fire("rallyended");
   }
 }
 
 onMedia("timeupdate", follow); // too coarse to stop on, but it goes on in a hidden tab
+for (const type of ["play", "seeking"]) onMedia(type, () => (resting = false));
 onMedia("play", () => {
   if (player.started) return;
   player.started = true;

@@ -27,10 +27,10 @@ export async function edit(kind, [start_s, end_s]) {
   offer.appendChild(Object.assign(document.createElement("button"), { textContent: "Undo" })).dataset.undo = client_id;
 }
 
-/** Leave a rally out, or restore it with its lead-in and its reaction. */
+/** Leave a rally or a whole moment out, or restore it with its lead-in and its reaction. */
 export function toggleRally(row) {
   const rally = player.segments[row];
-  if (rally) edit(rally.left_out ? "restore" : "exclude", rally.left_out ? rally.playback : rally.span);
+  if (rally) edit(rally.left_out ? "restore" : "exclude", rally.left_out ? rally.playback : player.extent(row));
 }
 
 function undo(button) {

@@ -78,7 +78,7 @@ def test_a_card_names_what_lifts_it_and_nothing_that_the_viewer_gave_no_weight(m
     features[:, [ACE, HD]] *= np.linspace(0.5, 2.5, 30)[:, None]
     words = [each.words for each in taste.reasons(features, [29, 28, 0])]
     assert words == [
-        "the loudest crowd of the match, the longest rally of the match",
+        "the loudest crowd and the longest rally of the match",
         "a loud crowd, 17 seconds of play",
         "nothing stands out",
     ]

@@ -1,33 +1,17 @@
 """Lists of general video show moments, not the pieces that it is cut into."""
 
-from dataclasses import replace
-
-import numpy as np
 import pytest
 
-from reelrank.moments import SIGNATURE_BYTES
-from reelrank.records import Analysis, Segment, Span
-from tests.simulated import TYPICAL
-from tests.stocked import store
-
-JUMP, AGAIN, TRICK = range(10, 13), 30, 45
+from tests.web.rides import AGAIN, JUMP, TRICK, stock_ride
 
 
 @pytest.fixture
 def ride(owner):
-    """A jump of three pieces, the same view once more, and a lesser trick."""
-    rng = np.random.default_rng(0)
-    looks = rng.integers(1, 255, (60, SIGNATURE_BYTES), np.uint8)
-    looks[AGAIN] = looks[JUMP[1]]
-    pieces = [Segment(4 * row, 4 * row + 4, Span(4 * row, 4 * row + 4)) for row in range(60)]
-    features = np.full((60, 7), np.nan)
-    features[:, :2] = TYPICAL[:2] * rng.uniform(0.4, 0.6, (60, 2))
-    features[[*JUMP, AGAIN, TRICK], :2] = TYPICAL[:2] * np.array([[4], [6], [4], [5], [3]])
-    video = owner.stock()
-    segments = tuple(replace(each, signature=own.tobytes()) for each, own in zip(pieces, looks, strict=True))
-    store(video, Analysis(240, "general", segments, features))
-    video.refresh_from_db()
-    return video
+    return stock_ride(owner)
+
+
+def extents(standing):
+    return {card["key"]: card.get("moment", card["span"]) for card in standing["cards"]}
 
 
 def test_high_neighbours_are_one_moment_and_a_near_duplicate_gives_way(owner, ride):
@@ -55,3 +39,30 @@ def test_across_the_library_a_watched_moment_goes_whole_and_rallies_stay_single(
     assert ["moment" in card for card in cards() if card["video"] != str(ride.id)] == [False] * 5
     owner.send("/for-you/plays/", video=ride.id, start_s=44, end_s=48)
     assert not [card for card in cards() if card["video"] == str(ride.id) and 40 <= card["span"][0] < 52]
+    seen = [card["moment"] for card in owner.standing("/")["cards"] if card["group"] == "seen"]
+    assert seen == [[40, 52]]
+
+
+def test_the_list_is_numbered_without_gaps(owner, ride):
+    standing = owner.standing(ride)
+    assert [standing["places"][row] for row in standing["listed"]] == list(range(1, 21))
+    assert [standing["places"][row] for row in JUMP] == [1, 1, 1]
+
+
+def test_disliking_the_run_up_does_not_hide_the_jump(owner, ride):
+    owner.enter(ride, "marks", JUMP[0] - 1, satisfying="false")
+    assert extents(owner.standing(ride))[JUMP[1]] == [40, 52]
+
+
+def test_a_liked_moment_under_the_divider_stays_whole(owner, ride):
+    standing = owner.standing(ride)
+    card = next(each for each in standing["cards"] if "moment" in each and each["score"] < 0.6)
+    owner.enter(ride, "marks", card["key"], satisfying="true")
+    assert extents(owner.standing(ride))[card["key"]] == card["moment"]
+
+
+def test_a_moment_shows_the_like_on_any_of_its_segments(owner, ride):
+    owner.send("/profile/settings/", method="subspace")
+    owner.enter(ride, "marks", JUMP[0], satisfying="true")
+    marked = [card["moment"] for card in owner.standing(ride)["cards"] if card["mark"]]
+    assert marked == [[40, 52]]
