@@ -4,10 +4,10 @@ const FINER = 12;
 const [coarse, fine] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
 const [coarsePen, finePen] = [coarse, fine].map((canvas) => canvas.getContext("2d", { willReadFrequently: true }));
 
-/** Colours run from a segment's weakest region to its strongest, so that its frames compare. */
+/** Colours run from a segment's median region to its strongest, so that its frames compare and half of them stays clear. */
 export function rangeOf({ maps }) {
-  const values = maps.flat(2);
-  return [Math.min(...values), Math.max(...values)];
+  const values = Uint8Array.from(maps.flat(2)).sort();
+  return [values[values.length >> 1], values.at(-1)];
 }
 
 /** The weights are smoothed before they are coloured, which keeps the regions' squares from showing. */
@@ -23,7 +23,7 @@ export function paintHeat(pen, map, [lowest, highest], box) {
   const { data } = image;
   for (let at = 0; at < data.length; at += 4) {
     const heat = data[at] / 255;
-    data.set([255, 255 * (2 * heat - 1) ** 2 * (heat > 0.5), 40 * (1 - heat), 165 * heat ** 1.5], at);
+    data.set([255, 255 * (2 * heat - 1) ** 2 * (heat > 0.5), 40 * (1 - heat), 190 * heat], at);
   }
   finePen.putImageData(image, 0, 0);
   pen.drawImage(fine, ...box);

@@ -16,6 +16,8 @@ export function toggle() {
   panel.hidden = !panel.hidden;
   source = null;
   draw();
+  // On a phone it opens far above its button, behind the video.
+  panel.scrollIntoView({ block: "nearest" });
 }
 
 function draw() {

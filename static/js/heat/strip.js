@@ -16,13 +16,15 @@ const next = (type) =>
 export async function showStrip(segment, stream) {
   if (segment === shown) return;
   shown = segment;
+  // The bars are on the colours' scale: weights often differ only in their second decimal.
+  const [lowest, highest] = segment ? rangeOf(segment) : [];
   const frames = (segment?.times ?? []).map((time, index) => {
     const frame = document.importNode(byId("heat-frame").content.firstElementChild, true);
     const weight = weightOf(segment.maps[index]);
     frame.dataset.time = time;
     frame.ariaLabel = `Frame at ${timecode(time)}, weight ${weight.toFixed(2)}`;
     frame.querySelector("span").textContent = weight.toFixed(2);
-    frame.querySelector("progress").value = weight;
+    frame.querySelector("progress").value = (255 * weight - lowest) / (highest - lowest) || 0;
     return frame;
   });
   byId("heat-strip").replaceChildren(...frames);
@@ -36,7 +38,7 @@ export async function showStrip(segment, stream) {
     const size = { width: WIDTH, height: Math.round((WIDTH * source.videoHeight) / source.videoWidth) || WIDTH };
     const pen = Object.assign(frame.querySelector("canvas"), size).getContext("2d");
     pen.drawImage(source, 0, 0, size.width, size.height);
-    paintHeat(pen, segment.maps[index], rangeOf(segment), [0, 0, size.width, size.height]);
+    paintHeat(pen, segment.maps[index], [lowest, highest], [0, 0, size.width, size.height]);
     frame.classList.add("drawn");
   }
 }
