@@ -13,8 +13,7 @@ def teaching_videos(trainer: User | None = None) -> QuerySet[Video]:
     return Video.objects.filter(collection__in=collections)
 
 
-def allow_own(admin: User, also: Q) -> None:
-    """Only the collections that this training needs: those with labels, or with videos that match `also`."""
-    needed = Q(labels__isnull=False) | also
-    videos = Video.objects.filter(needed, collection__owner=admin)
-    Collection.objects.filter(pk__in=videos.values("collection")).update(teaches=True)
+def needing_consent(admin: User, also: Q) -> QuerySet[Collection]:
+    """The admin's own that a training would allow: those with labels, or with videos that match `also`."""
+    videos = Video.objects.filter(Q(labels__isnull=False) | also, collection__owner=admin)
+    return Collection.objects.filter(pk__in=videos.values("collection"), teaches=False)

@@ -14,7 +14,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from library.jobs import queue
 from library.models import Job, Video
-from ranking.consent import allow_own, teaching_videos
+from ranking.consent import needing_consent, teaching_videos
 from ranking.labels import Ratings, raters_of, ratings_of
 from ranking.live_model import live_model
 from ranking.models import HeldOut, ModelVersion
@@ -91,7 +91,7 @@ def begin(admin: User | None, *, scenes: bool = True) -> tuple[bool, bool]:
     if cause and not sources:
         raise BadInput(cause)
     if admin:
-        allow_own(admin, videos_behind(sources))
+        needing_consent(admin, videos_behind(sources)).update(teaches=True)
     return not cause, bool(sources)
 
 

@@ -106,12 +106,12 @@ class Backlog:
 
     @cached_property
     def videos(self) -> list[Standing]:
-        """To see or to score, less those that failed a short while ago."""
+        """To see, to score or to clear of a problem, less those that failed a short while ago."""
         now = timezone.now()
         return [
             each
             for each, model in self._all
-            if (not each.seen or each.scene.model_id != (model.id if model else None))
+            if (not each.seen or each.scene.problem or each.scene.model_id != (model.id if model else None))
             and (each.scene.retry_at or now) <= now
         ]
 

@@ -5,6 +5,7 @@ import shutil
 import threading
 import uuid
 from datetime import timedelta
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -12,18 +13,22 @@ from click.testing import CliRunner
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import escape
 
 import reelrank
 from hlsite import cli
+from library import intake
 from library.jobs import queue, runner
 from library.models import Collection, Job, Video
 from ranking.live_model import live_model
 from ranking.models import Basis, Cut, Label, Scene, SceneVersion
 from ranking.scenes import attention_of, cache, scene_note
+from ranking.scenes.backlog import Backlog
 from ranking.snapshot import snapshot
 from reelrank.models.metrics import pairwise_accuracy
 from tests.scenes import give_scenes
 from tests.server import wait_until
+from tests.stocked import store
 from tests.web.filmed import film, tiny_backbone
 
 
@@ -234,6 +239,16 @@ def test_a_private_video_shapes_nobody_elses_looks_and_trains_nothing(admin, own
 
 
 @pytest.mark.usefixtures("weights")
+def test_the_page_names_the_private_collection_that_training_would_allow(admin):
+    video = filmed(admin, audience="private")
+    warning = f"Train allows training on your “{escape(video.collection)}”"
+    assert warning in admin.get("/training/models/").text
+    assert command("train").exit_code == 0
+    assert Collection.objects.get(pk=video.collection_id).teaches
+    assert warning not in admin.get("/training/models/").text
+
+
+@pytest.mark.usefixtures("weights")
 def test_looks_are_fitted_again_only_when_the_library_has_doubled(admin, idle):
     bases = []
     for seed in range(5):
@@ -272,6 +287,49 @@ def test_a_missing_file_holds_up_no_other_video(owner, idle):
     idle()
     assert "The file is missing" in scene_note(lost.analysis)
     assert assessed(whole).looks is not None
+
+
+@pytest.mark.usefixtures("weights")
+def test_a_training_stopped_by_ctrl_c_leaves_no_lasting_complaint(admin, idle, monkeypatch):
+    video = filmed(admin, mode="general")
+    idle()
+    label(admin, video, 0.2 + 0.7 * video.shown)
+    with monkeypatch.context() as patch:
+        patch.setattr(cache, "cached", Mock(side_effect=KeyboardInterrupt))
+        assert command("train").exit_code
+    assert "cut short" in scene_note(video.analysis)
+    idle(starting=True)
+    assert scene_note(video.analysis) == ""
+
+
+@pytest.mark.usefixtures("weights")
+def test_a_match_without_rallies_is_seen_once_under_a_live_model(admin, idle):
+    videos = [filmed(admin, seed) for seed in range(3)]
+    idle()
+    result = videos[0].result
+    store(videos[0], reelrank.Analysis(result.duration_s, "broadcast", (), np.empty((0, 7))))
+    idle()
+    assert live_numbers() == {("", "broadcast"): 1}
+    assert set(Scene.objects.values_list("problem", "model__number")) == {("", 1)}
+    assert not Backlog()
+
+
+@pytest.mark.usefixtures("weights")
+@pytest.mark.parametrize("change", ["removed", "analysed again"])
+def test_a_video_that_goes_while_it_is_looked_at_leaves_nothing_behind(owner, idle, monkeypatch, change):
+    video = filmed(owner, audience="private")
+    old_id, backbone = video.analysis.id, tiny_backbone()
+    changes = [lambda: intake.remove(video) if change == "removed" else store(video, video.result)]
+
+    def load(downloaded):
+        while changes:
+            changes.pop()()
+        return backbone
+
+    monkeypatch.setattr("reelrank.scene.backbones.pretrained", load)
+    idle()
+    assert not list(cache.folder().glob(f"*{old_id}*"))
+    assert list(Scene.objects.values_list("problem", "rows")) == [("", 24)] * (change != "removed")
 
 
 @pytest.mark.usefixtures("weights")
