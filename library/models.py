@@ -139,7 +139,7 @@ class Analysis(models.Model):
     @property
     def noun(self) -> str:
         """The singular and the plural, as the `pluralize` filter takes them."""
-        return "moment,moments" if self.mode == Video.Mode.GENERAL else "rally,rallies"
+        return "segment,segments" if self.mode == Video.Mode.GENERAL else "rally,rallies"
 
     @property
     def outdated(self) -> bool:
