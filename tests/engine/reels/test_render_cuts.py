@@ -127,6 +127,13 @@ def test_an_avi_with_b_frames_is_cut_exactly(tmp_path):
     assert shown == pytest.approx(np.r_[80:90, 0:5] / 25)
 
 
+def test_a_very_high_frame_rate_is_halved_and_keeps_its_speed(tmp_path):
+    rendered = render(clips_of(copyable(tmp_path / "fast.mp4", rate=120), (1, 3)), tmp_path / "reel.mp4")
+    times_s, greys = pictures(tmp_path / "reel.mp4")
+    assert (len(greys), rendered.duration_s) == (120, 2)
+    assert list(map(shown_s, greys)) == pytest.approx(times_s + 1, abs=0.011)
+
+
 def test_a_single_frame_is_a_reel(match, tmp_path):
     clips = clips_of(match, (1.2, 1.21))
     assert_exact(tmp_path / "reel.mp4", clips, render(clips, tmp_path / "reel.mp4"))

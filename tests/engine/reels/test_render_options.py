@@ -148,8 +148,10 @@ def test_a_logo_keeps_its_colour_and_its_clear_part(grey, tmp_path, reel):
     assert last[18, 276] == pytest.approx([128] * 3, abs=6)
 
 
-@pytest.mark.parametrize("max_mb", [0.1, 0.3])
-def test_noise_fits_the_size_limit_and_uses_it(tmp_path, reel, max_mb):
+@pytest.mark.parametrize(("max_mb", "misjudged"), [(0.1, False), (0.3, False), (0.3, True)])
+def test_noise_fits_the_size_limit_and_uses_it(tmp_path, reel, monkeypatch, max_mb, misjudged):
+    if misjudged:
+        monkeypatch.setattr("reelrank.reels.render.canvas._INDEX_BYTES", -200_000)
     random = np.random.default_rng(0)
 
     def noise(time_s):
