@@ -1,5 +1,8 @@
 """`reelrank reel`: videos to a reel or a list of its clips, with no server and no database."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,18 @@ from reelrank.reels.render import Options
 from reelrank.timecode import timecode
 
 
+@contextmanager
+def _stopping_tidily() -> Iterator[None]:
+    """Ending as at Ctrl-C removes the drafts, which are hidden and may be gigabytes. nohup is obeyed."""
+    with ExitStack() as stack:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+@_stopping_tidily()
 def reel(
     videos: tuple[Path, ...],
     *,

@@ -21,30 +21,40 @@ def staged(
     files: Sequence[Path], folder: Path | None, inputs: Sequence[Path], overwrite: bool
 ) -> Iterator[Mapping[Path, Path]]:
     """Where to write each file, and what goes into the folder. Refuses at once what would fail at the end."""
-    targets = [*files, *filter(None, [folder])]
+    _check_files(files, inputs, overwrite)
+    if folder:
+        with writing(folder):
+            _check_folder(folder, files)
     with ExitStack() as stack:
-        for path in targets:
-            with writing(path):
-                _check_folder(path) if path is folder else _check_file(path, inputs, overwrite)
-        if len({path.resolve() for path in targets}) < len(targets):
-            raise BadInput("Two outputs have the same name.")
         drafts = {}
-        for path in targets:
+        for path in [*files, *filter(None, [folder])]:
             with writing(path):
                 home = path if path.is_dir() else path.parent
+                if folder and not folder.exists() and home.resolve() == folder.resolve():
+                    home = folder.parent
                 own = Path(stack.enter_context(TemporaryDirectory(prefix=".reelrank-", dir=home)))
             drafts[path] = own if path is folder else own / f"draft{path.suffix}"
         yield drafts
 
-        moves = {path: drafts[path] for path in files}
+        moves = [(path, drafts[path]) for path in files]
+        if folder:
+            moves += [(folder / draft.name, draft) for draft in drafts[folder].iterdir()]
+        # Minutes have passed, and a refusal after the first move would leave some outputs without the rest.
+        _check_files([path for path, _ in moves], inputs, overwrite)
         if folder:
             with writing(folder):
                 folder.mkdir(exist_ok=True)
-            moves |= {folder / draft.name: draft for draft in drafts[folder].iterdir()}
-        for path, draft in moves.items():
+        for path, draft in moves:
             with writing(path):
-                _check_file(path, inputs, overwrite)  # minutes have passed
                 draft.replace(path)
+
+
+def _check_files(paths: Sequence[Path], inputs: Sequence[Path], overwrite: bool) -> None:
+    for path in paths:
+        with writing(path):
+            _check_file(path, inputs, overwrite)
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise BadInput("Two outputs have the same name.")
 
 
 def _check_file(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
@@ -58,6 +68,9 @@ def _check_file(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
         raise BadInput(f"{file_name(path)} exists. Choose another name, or add --overwrite.")
 
 
-def _check_folder(path: Path) -> None:
-    if (path.exists() or path.is_symlink()) and (not path.is_dir() or any(path.iterdir())):
+def _check_folder(path: Path, files: Sequence[Path]) -> None:
+    """Hidden files do not count: the user sees an empty folder, and a killed run leaves its drafts so."""
+    if path.resolve() in map(Path.resolve, files):
+        raise BadInput(f"{file_name(path)} cannot be both a file and the folder for separate clips.")
+    if (path.exists() or path.is_symlink()) and (not path.is_dir() or any(path.glob("[!.]*"))):
         raise BadInput(f"Separate clips need a new or an empty folder, and {file_name(path)} is neither.")

@@ -1,7 +1,9 @@
 import json
 import os
 import re
+import signal
 import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,6 +118,8 @@ def test_the_python_call_chooses_across_videos_and_says_what_is_short(analysed, 
         ("--all -o out.mp4 -o nowhere/out.csv", "Cannot write"),
         (f"--all -o {'n' * 300}.mp4", "too long"),
         ("--all --clips .", "empty folder"),
+        ("--all --clips out.mp4 -o out.mp4", "both a file and the folder"),
+        ("--all -o out.mp4 --title Τελικός", "--font"),
         ("--all -o out.mp4 --fade 9", "fade"),
         ("--all -o out.mp4 --logo old.csv", "logo"),
         ("--all -o out.mp4 --music old.csv", "music"),
@@ -163,9 +167,38 @@ def test_progress_rises_and_a_cancelled_reel_leaves_nothing(analysed):
 
 
 def test_a_file_that_appears_meanwhile_is_kept(analysed):
+    def progress(stage, share):
+        Path("o.mp4").write_text("new")
+
     with pytest.raises(reelrank.BadInput, match="exists"):
-        reelrank.make_reel("a.mp4", "o.mp4", length=1, progress=lambda *_: Path("o.mp4").write_text("new"))
+        reelrank.make_reel("a.mp4", ["o.csv", "o.mp4"], length=1, clips="parts", progress=progress)
     assert Path("o.mp4").read_text() == "new"
+    assert sorted(map(str, folder())) == ["a.mp4", "o.mp4"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_command_leaves_no_hidden_drafts(analysed, number):
+    code = (
+        "import signal, reelrank, hlsite.cli; "
+        f"signal.signal({number:d}, signal.SIG_DFL); "
+        f"reelrank.analyse = lambda *_, **__: signal.raise_signal({number:d}); hlsite.cli.main()"
+    )
+    line = [sys.executable, "-c", code, "reel", "a.mp4", "--all", "-o", "out.mp4", "--clips", "parts"]
+    assert "Aborted" in subprocess.run(line, capture_output=True, text=True).stderr
+    assert list(folder()) == [Path("a.mp4")]
+
+
+def test_a_list_may_go_into_the_new_folder_of_clips_but_not_over_a_clip(analysed):
+    assert "same name" in reel("a.mp4 --length 1 --clips parts -o parts/01-rally-1.mp4").stderr
+    assert reel("a.mp4 --length 1 --clips parts -o parts/list.csv").exit_code == 0
+    assert sorted(path.name for path in Path("parts").iterdir()) == ["01-rally-1.mp4", "list.csv"]
+
+
+def test_a_folder_with_only_hidden_files_counts_as_empty(analysed):
+    Path("parts").mkdir()
+    Path("parts/.DS_Store").touch()
+    assert reel("a.mp4 --length 1 --clips parts").exit_code == 0
+    assert sorted(path.name for path in Path("parts").iterdir()) == [".DS_Store", "01-rally-1.mp4"]
 
 
 def test_the_manuals_python_examples_run(analysed):

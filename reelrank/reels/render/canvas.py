@@ -36,7 +36,8 @@ class Canvas:
 
     @property
     def x264(self) -> dict[str, str]:
-        settings = {"preset": "veryfast", "crf": _CRF}
+        # Unless told not to, the encoder passes on the closed captions that decoded frames carry.
+        settings = {"preset": "veryfast", "crf": _CRF, "a53cc": "0"}
         if self.bit_rate is not None:
             settings |= {"maxrate": str(int(self.bit_rate)), "bufsize": str(int(self.bit_rate * _BUFFER_S))}
         return settings

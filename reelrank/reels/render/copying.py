@@ -9,7 +9,6 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, ColorTrc
 
-from reelrank.media.conform import MAX_RATE_HZ
 from reelrank.media.opening import open_video
 from reelrank.media.packets import MATRIX_BT709, MATRIX_UNSTATED, Packet, open_track, tick_s
 from reelrank.media.source import SAME_TIME_S, Source
@@ -68,7 +67,7 @@ def parts(piece: Piece, within: Span, header: Header) -> list[Part]:
     """The piece as a part that is copied, with what is left of it before and after."""
     times_s = piece.frames_s
     whole = [Part(piece, piece.span)]
-    if within.length_s <= 0 or np.diff(times_s).min(initial=1) < 0.75 / MAX_RATE_HZ:
+    if within.length_s <= 0:
         return whole
     try:
         shown_s = _whole_groups(piece.source, within, header)

@@ -121,7 +121,8 @@ def _font(path: Path | None, text: str) -> cv2.FontFace:
     lacking = [c for c in dict.fromkeys(text) if c != "?" and np.array_equal(_line(c, font, 24), unknown)]
     if lacking:
         raise BadInput(
-            f"The font cannot draw {' '.join(lacking[:8])} in the title. Choose a font file that can."
+            f"The {'given' if path else 'built-in'} font cannot draw {' '.join(lacking[:8])} in the title. "
+            "Reword it, or give --font a .ttf or .otf file that can, such as Noto Sans for that script."
         )
     return font
 

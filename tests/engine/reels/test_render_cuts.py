@@ -132,6 +132,25 @@ def test_a_very_high_frame_rate_is_halved_and_keeps_its_speed(tmp_path):
     times_s, greys = pictures(tmp_path / "reel.mp4")
     assert (len(greys), rendered.duration_s) == (120, 2)
     assert list(map(shown_s, greys)) == pytest.approx(times_s + 1, abs=0.011)
+    with av.open(tmp_path / "reel.mp4") as container:
+        picture = container.streams.video[0]
+        assert picture.duration * picture.time_base == pytest.approx(2, abs=0.002)
+
+
+def test_a_reel_may_end_on_frames_that_share_a_timestamp(tmp_path):
+    """As where a recorder stalls, or two parts of a recording overlap."""
+    plain = copyable(tmp_path / "plain.mp4", "bframes=0")
+    with av.open(plain.path) as container, av.open(tmp_path / "stalls.mkv", "w") as out:
+        track = out.add_stream_from_template(container.streams.video[0])
+        packets = list(container.demux(video=0))[:50]
+        packets[28].pts = packets[28].dts = packets[27].pts
+        for packet in packets:
+            packet.stream = track
+            out.mux(packet)
+    render(clips_of(probe(tmp_path / "stalls.mkv"), (0.8, 1.24)), tmp_path / "reel.mp4")
+    times_s, greys = pictures(tmp_path / "reel.mp4")
+    assert list(map(shown_s, greys)) == pytest.approx(np.r_[20:28, 29, 30] / 25)
+    assert times_s == pytest.approx(np.r_[0:8, 9, 10] / 25)
 
 
 def test_a_single_frame_is_a_reel(match, tmp_path):
@@ -151,7 +170,8 @@ def test_the_index_comes_first_and_nothing_of_the_sources_metadata(match, tmp_pa
         track.metadata["handler_name"] = "Secret phone"
         for packet in container.demux(video=0):
             if packet.size:
-                note = b"\x06\x05\x16" + b"u" * 16 + b"Secret\x80"
+                caption = b"\x04\x0e\xb5\x00\x31GA94\x03\x41\xff\xfcHi\xff"
+                note = b"\x06" + caption + b"\x05\x16" + b"u" * 16 + b"Secret\x80"
                 noted = av.Packet(len(note).to_bytes(4) + note + bytes(packet))
                 noted.pts, noted.dts, noted.time_base = packet.pts, packet.dts, packet.time_base
                 noted.stream, noted.is_keyframe = track, packet.is_keyframe
@@ -164,4 +184,5 @@ def test_the_index_comes_first_and_nothing_of_the_sources_metadata(match, tmp_pa
         assert (rendered.copied_share > 0) == copies
         assert b"Secret" not in data
         assert b"loci" not in data
+        assert b"GA94" not in data
         assert data.index(b"moov") < data.index(b"mdat")
