@@ -11,11 +11,13 @@ from reelrank.errors import UnusableVideo
 from reelrank.media.conform import conformed_frames
 from reelrank.media.mp4 import TIME_BASE
 from reelrank.records import Span
+from reelrank.reels.reel import one_line
 from reelrank.reels.render.canvas import Canvas
 from reelrank.reels.render.following import follow
 from reelrank.reels.render.options import Options
 from reelrank.reels.render.overlays import BLACK, Overlay, Planes
 from reelrank.reels.render.pieces import Piece, seconds
+from reelrank.timecode import timecode
 
 _SAME_SHAPE = 0.015
 """A picture this near to the reel's shape is stretched to it, which shows less than a thin bar."""
@@ -51,7 +53,10 @@ class Painter:
             frame.time_base, frame.pts = TIME_BASE, pts
             yield frame
         if frame is None:
-            raise UnusableVideo(f"The clip at {span.start_s:.0f} s cannot be decoded: its video is damaged.")
+            name = one_line(piece.clip.title) or "A clip"
+            raise UnusableVideo(
+                f"{name} cannot be decoded: its video is damaged at {timecode(span.start_s)}."
+            )
 
     def _framing(self, piece: Piece) -> tuple[tuple[int, int], Callable[[Planes, float], Planes] | None]:
         """The size to decode at, and what puts such a frame on the canvas, if it does not fill it."""

@@ -18,6 +18,7 @@ from av.container import OutputContainer
 from av.video import VideoStream
 
 from reelrank.crew import usable_cores
+from reelrank.errors import UnusableVideo
 from reelrank.media import mp4
 from reelrank.media.packets import Packet
 from reelrank.reels.render.ahead import ahead
@@ -104,7 +105,10 @@ class Splice:
         with av.open(BytesIO(), "w", "mp4") as unused:
             encoder = self._encoder(unused)
             frames = chain.from_iterable(self.painter.frames(part.piece, part.span) for part in run)
-            yield from _checked(mp4.encoded_picture(encoder, frames), 0, _header(encoder), header)
+            try:
+                yield from _checked(mp4.encoded_picture(encoder, frames), 0, _header(encoder), header)
+            except UnusableVideo as error:  # only this edge may be lost, and not its whole clip
+                raise SeamFails from error
 
 
 def _packet(stream: VideoStream, pts: int, picture: Picture) -> Packet:

@@ -83,7 +83,9 @@ def _check_target(path: Path, inputs: Sequence[Path]) -> None:
         raise BadInput("The folder to write the reel in does not exist.")
     if path.exists() and not path.is_file():
         raise BadInput("The reel needs a file's name, and that is a folder or a device.")
-    if path.exists() and any(map(path.samefile, inputs)):
+    # Browsers name an unfinished download as `new_mp4` names its draft.
+    written = path, path.with_name(f"{path.name}.part")
+    if any(each.exists() and any(map(each.samefile, inputs)) for each in written):
         raise BadInput("The reel would overwrite a file that it is made from. Choose another name.")
 
 

@@ -6,6 +6,7 @@ import av
 import numpy as np
 import pytest
 
+from reelrank.errors import UnusableVideo
 from reelrank.media.probe import probe
 from reelrank.reels.render import Options, render, splicing
 from tests.engine.media.clips import FORMS, RATE_HZ, shown_s, write_clip, write_form
@@ -118,6 +119,20 @@ def test_all_is_encoded_when_the_header_would_not_do(tmp_path, monkeypatch):
     assert rendered.copied_share == 0
     assert_exact(tmp_path / "reel.mp4", clips, rendered)
     assert shares == sorted(shares)
+
+
+def test_damage_at_an_edge_costs_its_frames_and_a_lost_clip_is_named(match, tmp_path):
+    data = bytearray(match.path.read_bytes())
+    with av.open(match.path) as container:
+        for packet in list(container.demux(video=0))[100:125]:
+            data[packet.pos + 4 : packet.pos + packet.size] = b"\x01" + bytes(packet.size - 5)
+    (tmp_path / "damaged.mp4").write_bytes(data)
+    damaged = probe(tmp_path / "damaged.mp4")
+    render([*clips_of(damaged, (4.5, 6)), *clips_of(match, (0, 1))], tmp_path / "reel.mp4")
+    shown = list(map(shown_s, pictures(tmp_path / "reel.mp4")[1]))
+    assert shown == pytest.approx(np.r_[125:150, 0:25] / 25)
+    with pytest.raises(UnusableVideo, match=r"^day 2: Rally 7 cannot be decoded.* at 0:04"):
+        render(clips_of(damaged, (4.2, 4.8), title="day 2: Rally 7"), tmp_path / "reel.mp4")
 
 
 def test_an_avi_with_b_frames_is_cut_exactly(tmp_path):

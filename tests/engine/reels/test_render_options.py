@@ -259,6 +259,14 @@ def test_bad_clips_and_targets_are_refused(match, tmp_path, reel):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_source_named_like_the_draft_is_kept(match, tmp_path, reel):
+    source = tmp_path / "reel.mp4.part"
+    source.write_bytes(match.path.read_bytes())
+    with pytest.raises(BadInput, match="overwrite"):
+        render(clips_of(probe(source), (0, 1)), reel)
+    assert source.read_bytes() == match.path.read_bytes()
+
+
 def test_options_load_no_decoder():
     code = "import sys, reelrank.reels.render as r; r.Options(); assert not {'av', 'cv2'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", code], check=True)
