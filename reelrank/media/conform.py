@@ -54,6 +54,8 @@ def _timed_frames(source: Source, span: Span) -> Iterator[av.VideoFrame]:
     next_s = span.start_s - SAME_TIME_S
     with open_track(source, source.picture_track, span.start_s + SAME_TIME_S) as (stream, packets):
         stream.codec_context.thread_type = "AUTO"
+        # The AV1 decoder would keep skipping whatever it is told to skip when it opens.
+        stream.codec_context.open()
         tick = tick_s(stream)
         delay = _output_delay(source, tick) if lacks_display_order(stream) else None
         for packet in chain(packets, [None]):

@@ -182,6 +182,8 @@ class _Reader:
 
     def _feed(self, packet: "Packet | None", needed: bool) -> None:
         if packet is not None:
+            # The AV1 decoder would keep skipping whatever it is told to skip when it opens.
+            self._stream.codec_context.open(strict=False)
             self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
             self._fed_s = max(self._fed_s, self._time_s(packet))
         self._pictures.extend(decoded(self._stream, packet))

@@ -48,3 +48,10 @@ def test_a_rough_decode_keeps_every_step_at_a_low_frame_rate(tmp_path):
     slow = probe(write_clip(tmp_path / "slow.mp4", rate=5, options={"x264-params": "b-adapt=0:scenecut=0"}))
     times_s = [frame.time_s for frame in frames(slow, step_s=0.2, rough=True)]
     assert times_s == pytest.approx(np.arange(30) / 5)
+
+
+def test_av1_gives_every_frame_of_a_span_that_starts_between_keyframes(tmp_path):
+    source = probe(write_clip(tmp_path / "new.mkv", codec="libsvtav1", options={"preset": "11"}))
+    times_s = source.timeline.frame_times_s
+    wanted_s = times_s[(times_s > 1.31) & (times_s < 2.81)]
+    assert [frame.time_s for frame in frames(source, Span(1.31, 2.81))] == pytest.approx(wanted_s)

@@ -135,6 +135,12 @@ def test_damage_at_an_edge_costs_its_frames_and_a_lost_clip_is_named(match, tmp_
         render(clips_of(damaged, (4.2, 4.8), title="day 2: Rally 7"), tmp_path / "reel.mp4")
 
 
+def test_av1_keeps_every_frame_of_a_clip_that_starts_between_keyframes(tmp_path):
+    source = probe(write_clip(tmp_path / "new.mkv", codec="libsvtav1", options={"preset": "11"}))
+    clips = clips_of(source, (1.3, 2.8))
+    assert_exact(tmp_path / "reel.mp4", clips, render(clips, tmp_path / "reel.mp4"))
+
+
 def test_an_avi_with_b_frames_is_cut_exactly(tmp_path):
     source = probe(write_clip(tmp_path / "old.avi", codec="mpeg4", options={"bf": "2"}, sound="pcm_s16le"))
     render(clips_of(source, (3.2, 3.6), (0, 0.2)), tmp_path / "reel.mp4")
