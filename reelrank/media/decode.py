@@ -137,6 +137,7 @@ class _Reader:
     def __init__(
         self, source: Source, stream: av.VideoStream, packets: Iterator[Packet], start_s: float, rough: bool
     ) -> None:
+        stream.codec_context.open()  # the AV1 decoder would keep skipping whatever it skips when it opens
         self._source, self._stream, self._rough = source, stream, rough
         self._packets: Iterator[Packet | None] = chain(packets, [None])
         self._scaler = _Scaler(source)
@@ -182,8 +183,6 @@ class _Reader:
 
     def _feed(self, packet: "Packet | None", needed: bool) -> None:
         if packet is not None:
-            # The AV1 decoder would keep skipping whatever it is told to skip when it opens.
-            self._stream.codec_context.open(strict=False)
             self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
             self._fed_s = max(self._fed_s, self._time_s(packet))
         self._pictures.extend(decoded(self._stream, packet))
