@@ -29,6 +29,7 @@ _LIVE_FULLNESS, _EDITED_FULLNESS = 0.4, 0.65
 """A match as it happens is at most the first share play, and an edit of its points at least the second."""
 
 _FETCH_S = 16.0
+_TAKING_PLACES = 1.75
 _EASY_SHARE = 0.8
 _FRAGMENT_S = 4.0
 _FEWEST_POINTS, _MANY_POINTS = 3, 10
@@ -96,7 +97,7 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
         alike = all(is_easy(rally) or rally.length_s < _FRAGMENT_S for rally in (before, after))
         return alike and after.start_s - before.end_s < _FETCH_S and not crowd.cheers(before)
 
-    yield from _outlasting(list(takewhile(is_easy, rallies)), rallies)
+    yield from _outlasting(list(takewhile(is_easy, rallies)), rallies, crowd)
     for run in runs(rallies, goes_on):
         # The first point may be a short one, and so look easy.
         while len(run) > 1 and run[-1].length_s < min(run[-1].start_s - run[-2].end_s, 2 * _FRAGMENT_S):
@@ -107,13 +108,25 @@ def _easy(rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
             yield run
 
 
-def _outlasting(opening: list[Play], rallies: Sequence[Play]) -> Iterator[list[Play]]:
+def _outlasting(opening: list[Play], rallies: Sequence[Play], crowd: _Crowd) -> Iterator[list[Play]]:
     """However it pauses, easy hitting at the start is no point if it outlasts every point that follows."""
+    easy_s = sum(rally.length_s for rally in opening)
     while opening and opening[-1].length_s < 2 * _FRAGMENT_S:
         opening.pop()
     own_s, points_s = np.split([rally.length_s for rally in rallies], [len(opening)])
-    if own_s.sum() > _SHORTEST_S and len(points_s) >= _MANY_POINTS and own_s.max() > points_s.max():
-        yield opening
+    if opening and easy_s > _SHORTEST_S and len(points_s) >= _MANY_POINTS and own_s.max() > points_s.max():
+        yield list(rallies[: _until_the_start(len(opening), rallies, crowd)])
+
+
+def _until_the_start(count: int, rallies: Sequence[Play], crowd: _Crowd) -> int:
+    """A knock-up may have a few more bouts, if the pause after them is far longer than any before."""
+    waits_s = pauses_s(rallies)
+    for last in range(count, count + _FEWEST_POINTS):
+        if crowd.cheers(rallies[last]) or waits_s[last - 1] >= _FETCH_S:
+            break
+        if waits_s[last] > _TAKING_PLACES * max(waits_s[:last]):
+            return last + 1
+    return count
 
 
 def _unscored(rallies: Sequence[Play], crowd: _Crowd, scoreboard: Scoreboard) -> Iterator[list[Play]]:

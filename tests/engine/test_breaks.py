@@ -79,8 +79,13 @@ def test_a_long_knock_up_is_left_out_even_without_sound(tmp_path):
     [
         [*[no_point(rally(24)), court(9)] * 3, *points(4, pause_s=14)],
         [*[no_point(rally(25, turns_hz=0.3)), close_up(18)] * 2, *points(10, pause_s=4)],
+        [
+            *[no_point(rally(20, turns_hz=0.3)), close_up(15)] * 2,
+            *[no_point(rally(7, turns_hz=0.3)), close_up(30)],
+            *points(10, pause_s=4),
+        ],
     ],
-    ids=["busy", "gentle"],
+    ids=["busy", "gentle", "trailing off"],
 )
 def test_a_knock_up_with_pauses_is_left_out(tmp_path, scenes):
     true = write(tmp_path / "clip.mp4", scenes, **SMALL)
