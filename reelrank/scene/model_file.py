@@ -2,11 +2,11 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import safetensors.numpy
 
-from reelrank.models.attention.model import SceneModel, refused
+from reelrank.models.attention.model import SceneModel, metadata_of, refused
 from reelrank.records import MODES
 
 SOURCES = {"labels": "people's labels", "cuts": "edits", "crowd": "the crowd"}
@@ -28,12 +28,14 @@ class SceneFile:
 
     def to_bytes(self) -> bytes:
         data, use = self.model.to_bytes(), {key: own for key, own in vars(self).items() if key != "model"}
-        return safetensors.numpy.save(safetensors.numpy.load(data), _header(data) | {"use": json.dumps(use)})
+        return safetensors.numpy.save(
+            safetensors.numpy.load(data), metadata_of(data) | {"use": json.dumps(use)}
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         model = SceneModel.from_bytes(data)
-        if "use" not in (header := _header(data)):
+        if "use" not in (header := metadata_of(data)):
             return cls(model, model.backbone, list(MODES))
         try:
             use = json.loads(header["use"])
@@ -48,11 +50,4 @@ class SceneFile:
 
 
 def holds_scene_model(data: bytes) -> bool:
-    return "scene" in _header(data)
-
-
-def _header(data: bytes) -> dict[str, Any]:
-    try:
-        return dict(json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"])
-    except (KeyError, TypeError, ValueError, RecursionError):
-        return {}
+    return "scene" in metadata_of(data)

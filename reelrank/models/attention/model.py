@@ -64,10 +64,7 @@ class SceneModel:
             raise refused(f"it is larger than {LIMIT_BYTES // 2**20} MB")
         try:
             arrays = safetensors.numpy.load(data)
-            # safetensors gives the metadata only of a file on disk.
-            header = json.loads(
-                json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]["scene"]
-            )
+            header = json.loads(metadata_of(data)["scene"])
             version = header["format"]
             parts: dict[str, dict[str, NDArray[Any]]] = {"tuned": {}}
             for name, array in arrays.items():
@@ -96,3 +93,11 @@ class SceneModel:
 
 def refused(cause: str) -> BadInput:
     return BadInput(f"This is not a stored scene model: {cause}.")
+
+
+def metadata_of(data: bytes) -> dict[str, Any]:
+    """Empty if it has none. safetensors gives it only for a file on disk."""
+    try:
+        return dict(json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"])
+    except (KeyError, TypeError, ValueError, RecursionError):
+        return {}
