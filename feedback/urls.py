@@ -31,6 +31,7 @@ urlpatterns = [
     *_entries("taste-test/", Entry.Scope.TEST),
     path("profile/settings/", views.change_settings, name="taste_settings"),
     path("profile/undo/", views.undo, name="undo_entry"),
+    path("", include("feedback.browse.urls")),
     path("", include("feedback.profiles.urls")),
     path("", include("feedback.accuracy.urls")),
     path("", include("feedback.studies.urls")),

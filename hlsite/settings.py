@@ -16,6 +16,14 @@ from hlsite import data_folder
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
+
+def _bytes(name: str, default_gb: int) -> int:
+    try:
+        return int(float(env.str(name, "").strip() or default_gb) * 10**9)
+    except (ValueError, OverflowError):
+        raise ImproperlyConfigured(f"{name} must be a number of gigabytes, such as {default_gb}.") from None
+
+
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _CHECKOUT = not (_PACKAGE / "templates").is_dir()
@@ -35,10 +43,8 @@ if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
     raise ImproperlyConfigured(f"REELRANK_URL must look like https://video.example.org; got {PUBLIC_URL!r}.")
 
 SCENES = env.bool("REELRANK_SCENES", True)
-try:
-    GRIDS_LIMIT_BYTES = int(float(env.str("REELRANK_GRIDS_GB", "").strip() or 10) * 10**9)
-except (ValueError, OverflowError):
-    raise ImproperlyConfigured("REELRANK_GRIDS_GB must be a number of gigabytes, such as 10.") from None
+GRIDS_LIMIT_BYTES = _bytes("REELRANK_GRIDS_GB", 10)
+PLAYBACK_LIMIT_BYTES = _bytes("REELRANK_PLAYBACK_GB", 50)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -65,6 +71,7 @@ INSTALLED_APPS = [
     "library",
     "ranking",
     "feedback",
+    "reels",
 ]
 
 MIDDLEWARE = [
@@ -116,6 +123,7 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
+        "media-src": [SELF, "blob:"],  # a stream that is converted on demand
         "object-src": [NONE],
     }
 }
@@ -167,6 +175,12 @@ JOBS = {
     "sample": ("library.tasks.draw_sample", "long", 0),
     "analyse": ("library.tasks.analyse", "long", 0),
     "convert": ("library.tasks.convert", "long", 1),
+    "play": ("library.streaming.jobs.convert", "play", 0),
+    "measure": ("library.corrections.jobs.measure", "short", 2),
+    "render": ("reels.jobs.render", "render", 0),
+    "export": ("reels.jobs.export", "short", 1),
+    "describe": ("library.words.jobs.describe", "idle", 0),
+    "phrase": ("library.words.jobs.embed_phrase", "short", 2),
     "cut": ("ranking.cuts.comparing.compare", "long", 0),
     "scenes": ("ranking.scenes.jobs.catch_up", "idle", 0),
     "train_scenes": ("ranking.scenes.jobs.train", "idle", 1),

@@ -19,4 +19,5 @@ urlpatterns = [
     path("", include("library.urls")),
     path("", include("ranking.urls")),
     path("", include("feedback.urls")),
+    path("", include("reels.urls")),
 ]

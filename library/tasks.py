@@ -6,9 +6,9 @@ from typing import Any
 from django.db import transaction
 
 import reelrank
-from library import edits, own_spans, storing
+from library import edits, footage, own_spans, storing
 from library.jobs import queue
-from library.models import Job, SourceFile, Video
+from library.models import Job, Video
 from library.playback import fingerprint, playable
 from reelrank.media.playback import write_playback_copy
 from reelrank.media.probe import probe
@@ -40,7 +40,7 @@ def analyse(job: Job, progress: Progress) -> None:
     mode: Any = video.mode or None
     file, spans_s = video.source, own_spans.spans_of(video)
     result = reelrank.analyse(file.path, mode=mode, spans=spans_s, progress=progress)
-    _check_unchanged(file)
+    footage.check_unchanged(video)
     analysis = storing.prepare(video, result, file.fingerprint, imported=spans_s is not None)
     with transaction.atomic():
         queue.finish(job, then=None if playable(analysis) else "convert")
@@ -53,15 +53,8 @@ def analyse(job: Job, progress: Progress) -> None:
 
 def convert(job: Job, progress: Progress) -> None:
     video = _video(job)
-    source = probe(video.source.path)
-    _check_unchanged(video.source)
-    write_playback_copy(source, video.analysis.playback_copy, progress)
+    write_playback_copy(footage.probed(video), video.analysis.playback_copy, progress)
     queue.finish(job)
-
-
-def _check_unchanged(file: SourceFile) -> None:
-    if fingerprint(file.path) != file.fingerprint:
-        raise reelrank.UnusableVideo("The file changed while it was in use. Try again once it is complete.")
 
 
 def _video(job: Job) -> Video:

@@ -1,9 +1,8 @@
-from django.urls import path
+from django.urls import include, path
 
-from library.views import collections, edits, media, shelf, tus, videos
+from library.views import collections, edits, media, tus, videos
 
 urlpatterns = [
-    path("library/", shelf.LibraryPage.as_view(), name="library"),
     path("sample/", videos.add_sample, name="add_sample"),
     path("uploads/", tus.create, name="uploads"),
     path("uploads/<uuid:upload_id>/", tus.transfer, name="upload"),
@@ -19,8 +18,12 @@ urlpatterns = [
     path("videos/<uuid:video_id>/analyse/", videos.analyse_again, name="analyse_again"),
     path("videos/<uuid:video_id>/dismiss/", videos.dismiss_failure, name="dismiss_failure"),
     path("videos/<uuid:video_id>/remove/", videos.remove, name="remove_video"),
-    path("videos/<uuid:video_id>/stream", media.stream, name="stream"),
     path("videos/<uuid:video_id>/pictures/<uuid:analysis_id>/<slug:name>.jpg", media.picture, name="picture"),
     path("videos/<uuid:video_id>/seen/<uuid:analysis_id>/", media.events, name="events"),
     path("videos/<uuid:video_id>/seen/<uuid:analysis_id>/<int:window>", media.tracks, name="tracks"),
+    path("", include("library.shelf.urls")),
+    path("", include("library.streaming.urls")),
+    path("", include("library.corrections.urls")),
+    path("", include("library.notes.urls")),
+    path("", include("library.words.urls")),
 ]

@@ -17,7 +17,7 @@ from library.models import Job, Video
 IDLE = "idle"
 """Its jobs pause, and lose nothing, while a job of another queue runs."""
 
-QUEUES = ("short", "long", IDLE)
+QUEUES = ("short", "long", "play", "render", IDLE)
 LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
 ATTEMPTS = 3
 
@@ -49,13 +49,19 @@ def runner_task(queue_name: str) -> Any:
     return huey.task()(run)
 
 
-def add(kind: str, video: Video | None = None) -> None:
+def topic(kind: str, subject: str) -> str:
+    """Pushed whenever a job with a subject moves on."""
+    return f"{kind}.{subject}"
+
+
+def add(kind: str, video: Video | None = None, *, subject: str = "") -> None:
     """Queue a job, unless the same is waiting already."""
     with transaction.atomic():
-        Job.objects.filter(kind=kind, video=video, state=Job.State.FAILED).delete()
+        same = Job.objects.filter(kind=kind, video=video, subject=subject)
+        same.filter(state=Job.State.FAILED).delete()
         # A job that was put back may wait beside one that was added while it ran.
-        waiting = Job.objects.filter(kind=kind, video=video, state=Job.State.QUEUED)
-        job = waiting.first() or Job.objects.create(kind=kind, video=video)
+        waiting = same.filter(state=Job.State.QUEUED)
+        job = waiting.first() or Job.objects.create(kind=kind, video=video, subject=subject)
         transaction.on_commit(partial(send, job), robust=True)
         _announce(job)
 
@@ -75,6 +81,14 @@ def claim(job_id: int) -> Job | None:
         job = Job.objects.get(pk=job_id)
         _announce(job)
         return job
+
+
+@transaction.atomic
+def cancel(jobs: QuerySet[Job]) -> None:
+    """A worker that runs one of them stops it."""
+    for job in list(jobs):
+        _announce(job)
+        job.delete()
 
 
 def held(job: Job) -> QuerySet[Job]:
@@ -106,7 +120,7 @@ def finish(job: Job, then: str | None = None) -> None:
     if not deleted:
         raise JobWithdrawn
     if then:
-        add(then, job.video)
+        add(then, job.video, subject=job.subject)
     else:
         _announce(job)
 
@@ -144,4 +158,7 @@ def _lease_end() -> datetime:
 
 
 def _announce(job: Job) -> None:
-    push.notify(*((push.LIBRARY, push.video_topic(job.video_id)) if job.video_id else (push.TRAINING,)))
+    if job.video_id:
+        push.notify(push.LIBRARY, push.video_topic(job.video_id))
+    else:
+        push.notify(topic(job.kind, job.subject) if job.subject else push.TRAINING)

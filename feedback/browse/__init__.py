@@ -1,0 +1,1 @@
+"""Rallies across the library, filtered and sorted."""

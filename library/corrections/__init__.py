@@ -1,0 +1,1 @@
+"""Trimming, splitting, merging, adding and deleting rallies."""

@@ -1,0 +1,1 @@
+"""What people say of a rally or a stretch: tags, notes, who played and who won."""

@@ -1,0 +1,92 @@
+"""Collections, their videos, and the files that those are made of."""
+
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import User
+
+
+class Collection(models.Model):
+    class Audience(models.TextChoices):
+        PRIVATE = "private", "Private"
+        SHARED = "shared", "Named people"
+        MEMBERS = "members", "All members"
+
+    name = models.CharField(max_length=100)
+    # The command line's collections have no owner: they are the admins'.
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.PRIVATE)
+    shared_with = models.ManyToManyField(User, blank=True, related_name="+")
+    teaches = models.BooleanField(default=False, help_text="Its owner lets shared models train on it.")
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def seen_by(self) -> str:
+        if self.audience == self.Audience.PRIVATE and self.owner_id is None:
+            return "Admins only"
+        return self.get_audience_display()
+
+
+class Video(models.Model):
+    class Mode(models.TextChoices):
+        DETECT = "", "Detect it"
+        BROADCAST = "broadcast", "Broadcast, with cuts"
+        FIXED = "fixed", "One fixed camera"
+        GENERAL = "general", "Not a racquet match"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    collection = models.ForeignKey(Collection, models.PROTECT, related_name="videos")
+    title = models.CharField(max_length=255)
+    mode = models.CharField(max_length=10, choices=Mode, blank=True)
+    sport = models.CharField(max_length=60, blank=True, help_text="As `library.sports.sport_named` gives it.")
+    event = models.CharField(max_length=100, blank=True)
+    played_on = models.DateField(null=True, blank=True)
+    players = models.JSONField(default=list, blank=True, help_text="Their names.")
+    tags = models.JSONField(default=list, blank=True)
+    is_sample = models.BooleanField(default=False)
+    sample_kept = models.BooleanField(default=False, help_text="The offer to remove it was declined.")
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.id])
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.DATA_DIR, "videos", str(self.id))
+
+    @property
+    def source(self) -> "SourceFile":
+        return self.sources.get(position=0)
+
+
+class SourceFile(models.Model):
+    """One of the files that make up a video, with the map from the playback clock to its timestamps."""
+
+    video = models.ForeignKey(Video, models.CASCADE, related_name="sources")
+    position = models.PositiveSmallIntegerField(default=0)
+    location = models.TextField(db_index=True, help_text="Absolute if imported; else within the data folder.")
+    fingerprint = models.CharField(max_length=24, blank=True, help_text="When it was last inspected.")
+    clock = models.JSONField(null=True)
+    media_type = models.CharField(max_length=40, blank=True, help_text="Empty if it needs a playback copy.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["video", "position"], name="one_file_per_position")]
+
+    def __str__(self) -> str:
+        return self.location
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.DATA_DIR, self.location)

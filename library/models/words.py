@@ -1,0 +1,1 @@
+"""What the search by words stores."""

@@ -1,0 +1,1 @@
+"""Tags, notes, players and winners."""

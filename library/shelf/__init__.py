@@ -1,0 +1,1 @@
+"""The library page: finding videos, and changing many at once."""

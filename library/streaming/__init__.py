@@ -1,0 +1,1 @@
+"""Giving browsers a picture that they can play."""

@@ -1,0 +1,1 @@
+"""Reels, their files and share links."""
