@@ -1,0 +1,37 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("library", "0003_teaching_and_spans"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="job",
+            name="subject",
+            field=models.CharField(
+                blank=True, help_text="What it works on, if that is no video.", max_length=80
+            ),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="event",
+            field=models.CharField(blank=True, max_length=100),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="played_on",
+            field=models.DateField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="players",
+            field=models.JSONField(blank=True, default=list, help_text="Their names."),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="tags",
+            field=models.JSONField(blank=True, default=list),
+        ),
+    ]
