@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reels import pages
+
+urlpatterns = [
+    path("reels/", pages.reels, name="reels"),
+    path("reels/new/", pages.new, name="new_reel"),
+]
