@@ -1,9 +1,12 @@
+import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("library", "0003_teaching_and_spans"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -16,8 +19,28 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="video",
+            name="binned",
+            field=models.DateTimeField(db_index=True, help_text="When it went to the bin.", null=True),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="binned_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="video",
             name="event",
             field=models.CharField(blank=True, max_length=100),
+        ),
+        migrations.AddField(
+            model_name="video",
+            name="interrupted",
+            field=models.JSONField(default=list, help_text="The kinds of job that the bin stopped."),
         ),
         migrations.AddField(
             model_name="video",
