@@ -36,7 +36,14 @@ class Collection(models.Model):
         return self.get_audience_display()
 
 
+class OutsideTheBin(models.Manager["Video"]):
+    def get_queryset(self) -> models.QuerySet["Video"]:
+        return super().get_queryset().filter(binned=None)
+
+
 class Video(models.Model):
+    """`objects` leaves out what is in the bin. A query that starts from another model does not."""
+
     class Mode(models.TextChoices):
         DETECT = "", "Detect it"
         BROADCAST = "broadcast", "Broadcast, with cuts"
@@ -55,6 +62,12 @@ class Video(models.Model):
     is_sample = models.BooleanField(default=False)
     sample_kept = models.BooleanField(default=False, help_text="The offer to remove it was declined.")
     created = models.DateTimeField(auto_now_add=True, db_index=True)
+    binned = models.DateTimeField(null=True, db_index=True, help_text="When it went to the bin.")
+    binned_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    interrupted = models.JSONField(default=list, help_text="The kinds of job that the bin stopped.")
+
+    objects = OutsideTheBin()
+    with_binned = models.Manager["Video"]()
 
     def __str__(self) -> str:
         return self.title
