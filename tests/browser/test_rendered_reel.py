@@ -21,7 +21,15 @@ WATCH = """async ([data, times]) => {
   for (const time of times) {
     video.currentTime = time;
     await next("seeked");
-    sheet.drawImage(video, 0, 0);
+    // On a busy machine, the picture from before a seek can stay up for a while after it.
+    for (let tries = 0; ; tries += 1) {
+      const frame = new VideoFrame(video), due = Math.abs(frame.timestamp / 1e6 + 0.02 - time) < 0.01;
+      sheet.drawImage(frame, 0, 0);
+      frame.close();
+      if (due) break;
+      if (tries > 1000) throw `no frame at ${time} s`;
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
     const green = sheet.getImageData(0, 0, 160, 90).data.filter((_, i) => i % 4 == 1);
     pictures.push(btoa(String.fromCharCode(...green)));
   }
