@@ -18,11 +18,18 @@ export function on(type, selector, handler) {
   });
 }
 
-/** Single-key shortcuts, except while typing or answering a dialog. */
-export function onKeys(actions) {
+/** What `?` lists: by group, the words for each key. */
+export const keyHelp = new Map();
+
+/**
+ * Single-key shortcuts, except while typing or answering a dialog.
+ * `help` gives the words for them in `group`, by keys as printed on the keyboard: { "N P": "Next, previous" }.
+ */
+export function onKeys(actions, group, help) {
+  if (group) keyHelp.set(group, { ...keyHelp.get(group), ...help });
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
-    const busy = event.target.closest("input, select, textarea, dialog");
+    const busy = event.target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog");
     // Many keyboards type a bracket with AltGr, which some systems report as Ctrl and Alt.
     const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     if (!action || busy || event.repeat || chord) return;

@@ -1,0 +1,236 @@
+// Plays clips back to back, from one video or many. A clip is {stream, from, to}, and may carry anything else.
+//
+// Two video elements take turns. The spare one lies beneath, parked on the next clip's first frame. The one above
+// is taken away during its last frame by an animation, which the browser runs on time even while scripts are busy.
+//
+// Fires "clip" when another becomes current, "time" as the playhead moves, "ended" after the last clip,
+// and "change" when it starts, stops, waits, fails or changes speed or volume.
+
+import { loaded, unload } from "../source.js";
+import { Deck, SLACK_S } from "./deck.js";
+
+const PARK_S = 8; // before the end of a clip: time enough to fetch the next, or to have it converted
+const AIM_S = 0.6; // before the end of a clip: a script that is busy for less cannot delay the cut
+const USUAL_FRAME_S = 1 / 30; // until two frames have been seen
+const BEFORE_S = 0.1; // a seek to just before a clip has not left it
+
+export class Sequence extends EventTarget {
+  /** The clip that is playing or cued. Null after the last, and once the viewer seeks out of it: the video then plays freely. */
+  clip = null;
+  /** Gives the clip that follows the one it is given, or null. It is asked again and again, so the order may change. */
+  next = () => null;
+  #front;
+  #spare;
+  /** The animation that takes the front video away. */
+  #cut = null;
+  /** Whether the spare still covers the screen with the last picture, since the front has none yet. */
+  #covered = false;
+  #timer;
+  #steps = Promise.resolve();
+
+  /** `video` fills its parent, as in `.screen`. Its twin is put beside it, and its id goes to whichever is in front. */
+  constructor(video) {
+    super();
+    const twin = Object.assign(document.createElement("video"), { className: video.className, playsInline: true, preload: "auto" });
+    video.after(twin);
+    video.parentElement.style.isolation = "isolate";
+    [this.#front, this.#spare] = [video, twin].map((element) => this.#deck(element));
+    this.#stack();
+  }
+
+  /** The element in front. It is another after most cuts, so do not keep it. */
+  get video() {
+    return this.#front.video;
+  }
+
+  /** Show a clip's first frame. */
+  cue(clip, next = () => null) {
+    this.video.pause();
+    this.next = next;
+    this.#enter(clip);
+  }
+
+  play(clip, next = () => null) {
+    this.next = next;
+    // Safari lets an element start by itself only if it was once loaded in answer to a tap.
+    if (!loaded(this.#spare.video)) unload(this.#spare.video);
+    this.#enter(clip);
+    this.resume();
+  }
+
+  /** Play a fixed list, from one of its clips on. */
+  playList(clips, index = 0) {
+    this.play(clips[index], (clip) => clips[clips.indexOf(clip) + 1] ?? null);
+  }
+
+  /** Have a clip ready that is likely to be asked for, unless the spare is needed for the next cut. */
+  expect(clip) {
+    if (!this.#covered && this.#left() > PARK_S) this.#park(clip);
+  }
+
+  resume() {
+    // The browser rejects a start that a newer click has overtaken.
+    this.video.play().catch(() => {});
+  }
+
+  pause() {
+    this.video.pause();
+  }
+
+  /** Pause, and go one frame on (1) or back (-1). */
+  step(by) {
+    return (this.#steps = this.#steps.then(() => this.#front.step(by)));
+  }
+
+  /** Let go of the clip, and leave the video as it is. */
+  release() {
+    this.clip = null;
+    this.#holdCut();
+  }
+
+  /** Let go of both videos. */
+  clear() {
+    this.release();
+    for (const { video } of [this.#front, this.#spare]) {
+      video.removeAttribute("poster");
+      unload(video);
+    }
+    this.#covered = false;
+    this.#stack();
+  }
+
+  #deck(video) {
+    const inFront = (handler) => (event) => video === this.video && handler(event);
+    const listen = (types, handler) => types.split(" ").forEach((type) => video.addEventListener(type, handler));
+    video.style.background = "#000";
+    listen("pause waiting seeking ratechange", inFront(() => this.#holdCut()));
+    listen("seeking", inFront(() => this.#sought()));
+    listen("timeupdate ended", inFront(() => this.#tick()));
+    listen("seeked loadeddata error", () => this.#stack());
+    listen("play playing pause waiting seeked ratechange volumechange error", inFront(() => this.#fire("change")));
+    return new Deck(video, inFront((frame) => this.#presented(frame)));
+  }
+
+  #fire(type) {
+    this.dispatchEvent(new Event(type));
+  }
+
+  /** Seconds of the viewer's time until the clip ends. */
+  #left(time = this.video.currentTime) {
+    return this.clip ? (this.clip.to - time) / this.video.playbackRate : Infinity;
+  }
+
+  #stack() {
+    const [front, spare] = [this.#front, this.#spare];
+    if (front.ready || front.video.error) this.#covered = false;
+    Object.assign(front.video.style, { zIndex: "", opacity: this.#covered ? 0 : "" });
+    Object.assign(spare.video.style, { zIndex: -1, opacity: this.#covered || spare.ready ? "" : 0 });
+    [front.video.inert, spare.video.inert] = [false, true];
+  }
+
+  #park(clip) {
+    if (this.#spare.parkedOn(clip)) return;
+    this.#spare.video.preload = "auto";
+    this.#spare.park(clip);
+    this.#stack();
+  }
+
+  #swap() {
+    const [out, into] = [this.video, this.#spare.video];
+    const { id, controls, volume, muted, playbackRate } = out;
+    const focused = document.activeElement === out;
+    this.#covered = this.#front.ready;
+    this.#front.unpark();
+    [this.#front, this.#spare] = [this.#spare, this.#front];
+    out.pause();
+    out.removeAttribute("id");
+    out.controls = false;
+    Object.assign(into, { controls, volume, muted, playbackRate, defaultPlaybackRate: playbackRate }, id && { id });
+    this.#stack();
+    if (focused) into.focus({ preventScroll: true });
+  }
+
+  /** Bring a clip's first frame to the front. Another stream loads out of sight, or its own first frame would flash. */
+  #show(clip) {
+    this.#holdCut();
+    const elsewhere = this.#front.ready && !this.#front.holds(clip.stream);
+    if (elsewhere || (!this.#covered && this.#spare.parkedOn(clip) && !this.#spare.video.error)) {
+      if (this.#spare.video.error) this.#spare.park(clip);
+      this.#park(clip);
+      this.#swap();
+    } else this.#front.park(clip);
+  }
+
+  #enter(clip) {
+    this.#show(clip);
+    this.clip = clip;
+    this.#fire("clip");
+    this.#fire("time");
+  }
+
+  #sought() {
+    const now = this.video.currentTime;
+    if (this.clip && !(this.clip.from - BEFORE_S <= now && now < this.clip.to)) this.release();
+    this.#fire("time");
+  }
+
+  /** What the screen shows after this clip: the next, or else a still of its own last frame. Null if it just plays on. */
+  #after(next) {
+    const { stream, to } = this.clip;
+    if (!next) return { stream, from: Math.min(to, this.video.duration) - 2 * SLACK_S };
+    return next.stream === stream && Math.abs(next.from - to) <= SLACK_S ? null : next;
+  }
+
+  #presented({ mediaTime, expectedDisplayTime }) {
+    const { video, clip } = this;
+    // A frame from before a seek may still be reported after it.
+    const current = !video.paused && !video.seeking && Math.abs(mediaTime - video.currentTime) < AIM_S * Math.max(1, video.playbackRate);
+    if (!current || !clip || this.#left(mediaTime) > AIM_S) return this.#tick();
+    const frameS = this.#front.frameS ?? USUAL_FRAME_S;
+    const toCome = Math.ceil((clip.to - SLACK_S - mediaTime) / frameS) - 1;
+    const after = this.#after(this.next(clip));
+    const waits = after && !this.#covered && this.#spare.parkedOn(after) && this.#spare.ready;
+    if (toCome < 0 || (toCome === 0 && after && !waits)) return this.#advance();
+    if (waits) this.#aimCut(expectedDisplayTime + (1000 * (toCome + 0.5) * frameS) / video.playbackRate);
+    this.#tick();
+  }
+
+  #aimCut(at) {
+    this.#holdCut();
+    this.#cut = this.video.animate({ opacity: [1, 0] }, { duration: at, easing: "step-end", fill: "forwards" });
+    this.#cut.startTime = 0;
+    this.#cut.onfinish = ({ target }) => target === this.#cut && this.#advance();
+  }
+
+  #holdCut() {
+    this.#cut?.cancel();
+    this.#cut = null;
+  }
+
+  /** Goes by the clock, since a hidden tab presents no frames. */
+  #tick() {
+    const { video, clip } = this;
+    clearTimeout(this.#timer);
+    if (!this.#front.ready) return;
+    this.#fire("time");
+    if (!clip || clip !== this.clip || (video.paused && !video.ended)) return;
+    const left = this.#left();
+    if (left <= 0 || video.ended) return this.#advance();
+    if (left < AIM_S) this.#timer = setTimeout(() => this.#tick(), 1000 * left);
+    const after = left < PARK_S && !this.#covered && this.#after(this.next(clip));
+    if (!after || this.#spare.parkedOn(after)) return;
+    this.#holdCut();
+    this.#park(after);
+  }
+
+  #advance() {
+    const next = this.next(this.clip);
+    const after = this.#after(next);
+    if (!next) this.video.pause();
+    if (after) this.#show(after);
+    this.clip = next;
+    if (next) this.resume();
+    this.#fire(next ? "clip" : "ended");
+    this.#fire("time");
+  }
+}
