@@ -1,12 +1,10 @@
 """The video stream, the thumbnails and the observations, behind the access rule."""
 
-import asyncio
-import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from pathlib import Path
 from uuid import UUID
 
-from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
@@ -18,9 +16,7 @@ from library.access import video_to_see
 from library.models import Analysis
 from library.playback import playable
 from library.player import analysis_of
-
-_BLOCK_BYTES = 2**19
-_RANGE = re.compile(r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))")
+from library.streaming.ranges import file_response
 
 
 @require_safe
@@ -28,30 +24,7 @@ _RANGE = re.compile(r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))")
 def stream(request: SignedInRequest, video_id: UUID) -> HttpResponseBase:
     if not (file := playable(_analysis(request, video_id))):
         raise Http404
-    status = file.path.stat()
-    size, tag = status.st_size, f'"{status.st_size:x}-{status.st_mtime_ns:x}"'
-    headers = {"Accept-Ranges": "bytes", "ETag": tag, "Content-Type": file.media_type}
-
-    start, stop = 0, size
-    asked = request.headers.get("If-Range", tag) == tag and _RANGE.fullmatch(request.headers.get("Range", ""))
-    if asked:
-        first, last, suffix = asked.groups()
-        start = int(first) if first else max(size - int(suffix), 0)
-        stop = min(int(last) + 1, size) if last else size
-        if start >= stop:
-            return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
-        headers["Content-Range"] = f"bytes {start}-{stop - 1}/{size}"
-    headers["Content-Length"] = str(stop - start)
-    blocks = _read(file.path, start, stop if request.method == "GET" else start)
-    return StreamingHttpResponse(blocks, status=206 if asked else 200, headers=headers)
-
-
-async def _read(path: Path, start: int, stop: int) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would read the whole of a `FileResponse` into memory."""
-    with await asyncio.to_thread(path.open, "rb") as file:
-        file.seek(start)
-        while block := await asyncio.to_thread(file.read, min(_BLOCK_BYTES, stop - file.tell())):
-            yield block
+    return file_response(request, file.path, file.media_type)
 
 
 @require_safe
