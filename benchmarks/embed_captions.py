@@ -1,10 +1,10 @@
 """Rebuilds the caption vectors that `reelrank.segments.subjects` compares pictures with."""
 
+import numpy as np
 import safetensors.numpy
-import torch
-from transformers import AutoTokenizer, SiglipModel
 
-from reelrank.segments.subjects import CAPTION_VECTORS, SIGLIP
+from reelrank.image_text import SIGLIP_WITH_WORDS, TextHalf
+from reelrank.segments.subjects import CAPTION_VECTORS
 
 RACQUET_SPORTS = ("tennis", "badminton", "table tennis", "squash", "padel", "pickleball")
 OTHER_SPORTS = """
@@ -46,15 +46,12 @@ def captions() -> dict[str, list[str]]:
     }
 
 
-@torch.inference_mode()
 def main() -> None:
-    model = SiglipModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-    tokenizer = AutoTokenizer.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-    vectors = {}
-    for name, texts in captions().items():
-        tokens = tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
-        directions = torch.nn.functional.normalize(model.text_model(**tokens).pooler_output)
-        vectors[name] = (model.logit_scale.exp() * directions).half().numpy()
+    folder = SIGLIP_WITH_WORDS.required()
+    read = TextHalf(folder)
+    with safetensors.safe_open(folder / "model.safetensors", "np") as weights:
+        scale = np.exp(weights.get_tensor("logit_scale"))
+    vectors = {name: (scale * read(texts)).astype(np.float16) for name, texts in captions().items()}
     safetensors.numpy.save_file(vectors, CAPTION_VECTORS)
 
 

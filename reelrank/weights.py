@@ -10,7 +10,6 @@ from typing import Any
 from reelrank.errors import BadInput, ReelrankError
 
 SETTING = "REELRANK_WEIGHTS"
-_FILES = ("config.json", "model.safetensors")
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +22,7 @@ class NoWeights(ReelrankError):
 class Weights:
     repository: str
     revision: str
+    files: tuple[str, ...] = ("config.json", "model.safetensors")
 
     def folder(self, downloaded: Callable[[float], None] = lambda _: None) -> Path | None:
         """None if they cannot be had, or the user wants none. `downloaded` takes each further share."""
@@ -45,8 +45,9 @@ class Weights:
 
     def _within(self, parent: Path) -> Path:
         folder = parent / Path(self.repository).name
-        if not all((folder / name).is_file() for name in _FILES):
-            raise BadInput(f"{SETTING} names a folder that lacks {folder.name}/ with {' and '.join(_FILES)}.")
+        if not all((folder / name).is_file() for name in self.files):
+            needed = f"{', '.join(self.files[:-1])} and {self.files[-1]}"
+            raise BadInput(f"{SETTING} names a folder that lacks {folder.name}/ with {needed}.")
         return folder
 
     def _from_hub(self, downloaded: Callable[[float], None]) -> Path | None:
@@ -65,13 +66,14 @@ class Weights:
         where: dict[str, Any] = {"repo_id": self.repository, "revision": self.revision}
         try:
             if not all(
-                isinstance(hub.try_to_load_from_cache(filename=name, **where), str) for name in _FILES
+                isinstance(hub.try_to_load_from_cache(filename=name, **where), str) for name in self.files
             ):
                 # Offline, this fails at once, where a download would try again for half a minute.
-                hub.get_hf_file_metadata(hub.hf_hub_url(filename=_FILES[0], **where), token=False)
+                hub.get_hf_file_metadata(hub.hf_hub_url(filename=self.files[0], **where), token=False)
             # The revision is a commit, so a cached file is used without asking the hub.
             paths = [
-                hub.hf_hub_download(filename=name, token=False, tqdm_class=Bar, **where) for name in _FILES
+                hub.hf_hub_download(filename=name, token=False, tqdm_class=Bar, **where)
+                for name in self.files
             ]
             return Path(paths[0]).parent
         except (OSError, httpx2.HTTPError):

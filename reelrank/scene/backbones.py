@@ -5,7 +5,6 @@ import pickle
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors.torch
@@ -15,16 +14,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from reelrank.errors import BadInput
+from reelrank.networks import best_device, load_network, quick_precision
 from reelrank.scene.grids import Singles
 from reelrank.weights import NoWeights, Weights
 
 RESNET = Weights("microsoft/resnet-18", "65a5785d9156231087c481e0c7dd33a5ff6f7e3e")
 
 _IMAGENET_MEAN, _IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-
-
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 class Backbone(nn.Module):
@@ -49,9 +45,7 @@ class Backbone(nn.Module):
 
     @torch.inference_mode()
     def grids(self, pictures: NDArray[np.uint8]) -> Singles:
-        # bfloat16 is twice as fast on processors that have it, and many times slower on the others.
-        has = torch.cpu.get_capabilities()
-        with torch.autocast("cpu", enabled=bool(has.get("avx512_bf16") or has.get("amx_bf16"))):
+        with quick_precision():
             return self(torch.from_numpy(pictures).to(best_device()).float()).float().cpu().numpy()
 
 
@@ -84,20 +78,7 @@ def pretrained(downloaded: Callable[[float], None] = lambda _: None) -> Backbone
 
 def resnet(folder: Path) -> Backbone:
     """Any ResNet in the hub's layout: `config.json` and `model.safetensors`."""
-    import transformers
-
-    # It would list the classifier's weights as unused.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        loaded: Any = transformers.ResNetModel.from_pretrained(
-            folder, local_files_only=True, use_safetensors=True, output_loading_info=True
-        )
-    except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
-        raise BadInput(f"{folder.name}/ does not hold a whole ResNet.") from error
-    layers, found = loaded
-    if found["missing_keys"]:
-        raise BadInput(f"{folder.name}/ holds the weights of another network than a ResNet.")
+    layers = load_network(folder, "ResNetModel", "ResNet")
     *_, fine, coarse = layers.config.hidden_sizes
     return Backbone("resnet", _LastTwoStages(layers), 192, fine + coarse // 2)
 

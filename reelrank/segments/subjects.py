@@ -8,25 +8,22 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-import cv2
 import numpy as np
 import safetensors.numpy
 
 from reelrank.crew import Crew
+from reelrank.image_text import SIGLIP, PictureHalf
 from reelrank.media.decode import Pixels, frames
 from reelrank.media.source import Source
 from reelrank.records import Floats, Span
 from reelrank.segments.picture import Framing
 from reelrank.segments.thumbnails import cheapest_moment_s
-from reelrank.weights import Weights
 
-SIGLIP = Weights("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
 CAPTION_VECTORS = Path(__file__).with_name("captions.safetensors")
 """For each field of `Subject`, a row per caption: its direction, scaled by the model's temperature."""
 
 _DOWNLOADING = "Downloading the image model"
 _RECOGNISING = "Recognising the sport"
-_SIDE_PX = 224
 _MOST_PICTURES = 24
 """For one video, since each takes about half a second."""
 
@@ -84,20 +81,11 @@ class Recogniser:
 @cache
 def _network(folder: Path) -> Callable[[Pixels], Floats]:
     """From a picture to its chances, in the order of `Subject`."""
-    import torch
-    import transformers
-
-    # It would list every weight of the text half as unused.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    model = transformers.SiglipVisionModel.from_pretrained(folder)
+    see = PictureHalf(folder)
     captions = safetensors.numpy.load_file(CAPTION_VECTORS)
 
-    @torch.inference_mode()
     def chances(picture: Pixels) -> Floats:
-        pixels = cv2.dnn.blobFromImage(picture, 2 / 255, (_SIDE_PX, _SIDE_PX), (127.5,) * 3, swapRB=True)
-        vector = model(torch.from_numpy(pixels)).pooler_output[0].numpy()
-        direction = (vector / np.linalg.norm(vector)).astype(float)
+        direction = see([picture])[0].astype(float)
         odds = np.array([np.exp(captions[name] @ direction).sum() for name in Subject._fields])
         return odds / odds.sum()
 

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 import reelrank
-from reelrank.segments.subjects import SIGLIP
+from reelrank.image_text import SIGLIP
 from tests.engine.drawn import close_up, rally, write
 from tests.server import COMMAND
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from reelrank.models.attention.model import Arrays, refused
 from reelrank.models.attention.settings import METHODS, Settings
-from reelrank.scene.backbones import best_device
+from reelrank.networks import best_device
 
 _LENGTH = 12.0
 """What pooled vectors are scaled to, so that one rate and one decay suit any backbone."""

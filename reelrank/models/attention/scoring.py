@@ -12,8 +12,9 @@ from reelrank.errors import BadInput
 from reelrank.models.attention.model import SceneModel
 from reelrank.models.attention.network import Network
 from reelrank.models.folds import Indices
+from reelrank.networks import best_device
 from reelrank.records import Floats
-from reelrank.scene.backbones import Backbone, best_device
+from reelrank.scene.backbones import Backbone
 from reelrank.scene.grids import Grids, Singles
 
 Part: TypeAlias = tuple[Grids, Indices]
