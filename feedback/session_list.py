@@ -75,7 +75,7 @@ def _rallies(
             "place": places.get((video_id, row)),
             "mark": marks.get((video_id, row)),
             "title": titles[video_id],
-            "url": rally_url(video_id, row),
+            "url": rally_url(video_id, float(video.spans_s[row, 0])),
             "picture": f"{video.analysis.pictures_url}{row}.jpg",
             "start_s": video.spans_s[row, 0],
         }

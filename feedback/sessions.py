@@ -1,5 +1,6 @@
 """Feedback sessions and their rounds, as the log gives them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -44,9 +45,9 @@ def on_match(video_id: UUID) -> Place:
 
 
 @lru_cache(maxsize=4096)
-def rally_url(video_id: UUID, row: int) -> str:
-    """Its match's page, with the rally cued."""
-    return f"{on_match(video_id).url}#at-{row}"
+def rally_url(video_id: UUID, start_s: float) -> str:
+    """Its match's page, at that moment. Rounded up, so that it never falls in the segment before."""
+    return f"{on_match(video_id).url}#t={math.ceil(round(start_s * 100, 6)) / 100:.10g}"
 
 
 class Settings(NamedTuple):
