@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
@@ -26,12 +27,18 @@ async def http(scope: Message, receive: Receive, send: Send) -> None:
     headers = dict(scope["headers"])
     if b"transfer-encoding" in headers:
         status, cause = 411, b"A request must state its length.\n"
-    elif int(headers.get(b"content-length", 0)) > 2 * settings.UPLOAD_CHUNK_BYTES:
+    elif int(headers.get(b"content-length", 0)) > _largest_body(scope["path"]):
         status, cause = 413, b"The request is too large. Upload files in chunks.\n"
     else:
         return await django_application(scope, receive, send)
     await send({"type": "http.response.start", "status": status, "headers": [(b"connection", b"close")]})
     return await send({"type": "http.response.body", "body": cause})
+
+
+def _largest_body(path: str) -> int:
+    if re.fullmatch(r"/reels/[^/]+/uploads/music/", path):
+        return settings.MUSIC_LIMIT_BYTES + 2**20
+    return 2 * settings.UPLOAD_CHUNK_BYTES
 
 
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:

@@ -45,6 +45,7 @@ if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
 SCENES = env.bool("REELRANK_SCENES", True)
 GRIDS_LIMIT_BYTES = _bytes("REELRANK_GRIDS_GB", 10)
 PLAYBACK_LIMIT_BYTES = _bytes("REELRANK_PLAYBACK_GB", 50)
+REELS_LIMIT_BYTES = _bytes("REELRANK_REELS_GB", 20)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -165,6 +166,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 UPLOAD_CHUNK_BYTES = 8 * 2**20
 UPLOAD_LIMIT_BYTES = 200 * 10**9
+MUSIC_LIMIT_BYTES = 64 * 10**6
 
 # Kind of job: its function, its queue and its priority there. A video that is under way is
 # finished before the next is begun.

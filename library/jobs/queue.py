@@ -50,8 +50,8 @@ def runner_task(queue_name: str) -> Any:
 
 
 def topic(kind: str, subject: str) -> str:
-    """Pushed whenever a job with a subject moves on."""
-    return f"{kind}.{subject}"
+    """Pushed whenever a job with a subject moves on. One that names a part after a slash has the whole's."""
+    return f"{kind}.{subject.partition('/')[0]}"
 
 
 def add(kind: str, video: Video | None = None, *, subject: str = "") -> None:

@@ -49,7 +49,7 @@ class Runner:
                 queue.put_back(job, counted=not self._stopping.is_set())
             finally:
                 self._job, self._last_used = None, time.monotonic()
-            if job.video_id and not Video.objects.filter(pk=job.video_id).exists():
+            if job.video_id and not Video.with_binned.filter(pk=job.video_id).exists():
                 # It was removed meanwhile, and the job may have written more since.
                 shutil.rmtree(Video(id=job.video_id).folder, ignore_errors=True)
 

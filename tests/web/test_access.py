@@ -7,7 +7,7 @@ from django.urls.converters import UUIDConverter
 
 from library.models import Collection, Video
 
-PUBLIC = {"login", "join", "healthz"}
+PUBLIC = {"login", "join", "healthz", "shared", "shared_video", "shared_poster", "shared_asset"}
 MANAGING = {"edit_video", "keep_sample", "analyse_again", "dismiss_failure", "remove_video"}
 MANAGING |= {"choose_mode", "add_edit", "undo_edit"}
 
