@@ -42,10 +42,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="collection",
+            name="viewers_share",
+            field=models.BooleanField(default=False, help_text="They may make public links to its clips."),
+        ),
+        migrations.AddField(
             model_name="job",
             name="subject",
             field=models.CharField(
                 blank=True, help_text="What it works on, if that is no video.", max_length=80
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="name",
+            field=models.CharField(
+                blank=True, help_text="As it came, if it is stored under another.", max_length=255
             ),
         ),
         migrations.AddField(
@@ -71,7 +83,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="video",
             name="interrupted",
-            field=models.JSONField(default=list, help_text="The kinds of job that the bin stopped."),
+            field=models.JSONField(
+                default=list, help_text="Kind and subject of the jobs that the bin stopped."
+            ),
         ),
         migrations.AddField(
             model_name="video",
