@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -41,10 +43,26 @@ class Migration(migrations.Migration):
                 ("retry_at", models.DateTimeField(null=True)),
             ],
         ),
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("machine", models.CharField(max_length=255)),
+                ("pid", models.PositiveIntegerField()),
+                ("queues", models.JSONField()),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("seen", models.DateTimeField()),
+            ],
+        ),
         migrations.AddField(
             model_name="collection",
             name="viewers_share",
             field=models.BooleanField(default=False, help_text="They may make public links to its clips."),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="machine",
+            field=models.CharField(blank=True, help_text="Where it last ran.", max_length=255),
         ),
         migrations.AddField(
             model_name="job",
