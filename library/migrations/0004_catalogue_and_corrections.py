@@ -79,6 +79,11 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="upload",
+            name="name",
+            field=models.CharField(blank=True, help_text="Of the file, as it came.", max_length=255),
+        ),
+        migrations.AddField(
             model_name="video",
             name="binned",
             field=models.DateTimeField(db_index=True, help_text="When it went to the bin.", null=True),
