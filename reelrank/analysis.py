@@ -1,8 +1,7 @@
 """From a video file to its segments and their features."""
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 
 from reelrank.crew import Crew
 from reelrank.errors import BadInput
@@ -11,7 +10,7 @@ from reelrank.given_spans import GivenSpans, checked_spans
 from reelrank.measure import measure
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, Samples, sound_blocks
-from reelrank.media.source import Source
+from reelrank.media.source import Files, Source
 from reelrank.records import MODES, Analysis, Mode, Progress, Span
 from reelrank.segments import looks
 from reelrank.segments.outline import outline
@@ -23,13 +22,16 @@ _LISTENING = "Listening to the crowd"
 
 
 def analyse(
-    path: str | os.PathLike[str],
+    path: Files | Source,
     *,
     mode: Mode | None = None,
     spans: GivenSpans | None = None,
     progress: Progress | None = None,
 ) -> Analysis:
     """Find the rallies of a video and measure their features.
+
+    `path` may be a list of files that play as one video, such as a camera's chapters, or what `probe` made of
+    them. A damaged file is analysed as far as it can be read, and `Analysis.damage` says where it is not.
 
     `mode` overrides the detected mode. `spans`, as (start_s, end_s) pairs, are measured in place of the
     segments that would be found, and come back in the order of play. `progress` is called from the calling
@@ -40,7 +42,7 @@ def analyse(
         raise BadInput(f"The mode must be one of {', '.join(MODES)}, not {mode!r}.")
     if progress:
         progress(_READING, 0.0)
-    source = probe(Path(path))
+    source = path if isinstance(path, Source) else probe(path)
     given = [] if spans is None else checked_spans(spans, source.duration_s)
 
     with Crew(_costs_ms(source, will_skim(source, mode)), progress) as crew:
@@ -50,7 +52,7 @@ def analyse(
         soundscape = hearing.result()
         found = outline(seen, soundscape, given)
         thumbnails = choose_thumbnails(source, found.plays or [Span(0.0, source.duration_s)], crew)
-    return measure(source.duration_s, seen, found, soundscape, thumbnails)
+    return replace(measure(source.duration_s, seen, found, soundscape, thumbnails), damage=source.damage)
 
 
 def _costs_ms(source: Source, skim: bool) -> dict[str, float]:

@@ -9,6 +9,8 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from reelrank.timecode import timecode
+
 Floats: TypeAlias = NDArray[np.float64]
 Mode: TypeAlias = Literal["broadcast", "fixed", "general"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -89,6 +91,26 @@ class Break(Span):
     features: Floats = field(default_factory=lambda: np.empty((0, len(FEATURES))), compare=False, repr=False)
 
 
+@dataclass(frozen=True)
+class Damage(Span):
+    """A part of the video that could not be read. It has no length where that is not known."""
+
+    kind: Literal["cut off", "unreadable", "missing chapter"]
+    """A cut lasts from where reading stopped to where the file should end."""
+
+    @property
+    def note(self) -> str:
+        """For the user."""
+        start, end = timecode(self.start_s), timecode(self.end_s)
+        if self.kind == "missing chapter":
+            return f"A chapter of the recording is missing at {start}."
+        if self.kind == "cut off":
+            return f"The file is cut off: it could be read up to {start}{f' of {end}' * (end != start)}."
+        if end == start:
+            return f"The file is damaged at {start}: a part of it could not be read."
+        return f"The file is damaged from {start} to {end}: that part could not be read."
+
+
 @dataclass(frozen=True, eq=False)
 class Observations:
     """What the analysis saw and heard on its way to the features."""
@@ -127,6 +149,9 @@ class Analysis:
 
     looks: Floats | None = field(default=None, repr=False)
     """(n, LOOKS), if a backbone has seen the segments."""
+
+    damage: tuple[Damage, ...] = ()
+    """In order. Empty for a video that was read to its end."""
 
     @property
     def extras(self) -> Floats:

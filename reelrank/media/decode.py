@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 from reelrank.media.packets import Packet, decoded, open_track, tick_s
 from reelrank.media.source import SAME_TIME_S, Source
+from reelrank.media.tones import ToneMap, is_hdr
+from reelrank.media.tracks import PictureDecoder
 from reelrank.records import Floats, Span
 
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -35,22 +37,27 @@ class _Scaler:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._contexts: dict[tuple[int, int, str], VideoReformatter] = defaultdict(VideoReformatter)
+        self._tone_maps: dict[tuple[int, int], ToneMap] = {}
 
     def scale(self, picture: av.VideoFrame, height: int, width: int | None, pixel_format: str) -> Pixels:
         width = width or max(round(height * self.source.width / self.source.height), 1)
         turns = self.source.quarter_turns
         if turns % 2:
             width, height = height, width
+        if is_hdr(picture):
+            tone_map = ToneMap(self.source.light, width, height, "yuv444p", "area")
+            picture = self._tone_maps.setdefault((width, height), tone_map)(picture)
         context = self._contexts[width, height, pixel_format]
         small = context.reformat(picture, width, height, pixel_format, interpolation="AREA", threads=1)
-        return np.ascontiguousarray(np.rot90(small.to_ndarray(), turns), dtype=np.uint8)
+        pixels = small.to_ndarray()[:: -1 if self.source.mirrored else 1]
+        return np.ascontiguousarray(np.rot90(pixels, turns), dtype=np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     """A decoded frame. Nothing is scaled or converted until it is asked for.
 
-    Arrays are upright, with square pixels, and keep their shape when the video changes size.
+    Arrays are upright, in SDR, with square pixels, and keep their shape when the video changes size.
     Without a `width`, they have the shape of the picture. A kept frame holds its full-size picture.
     """
 
@@ -137,7 +144,7 @@ class _Reader:
     def __init__(
         self, source: Source, stream: av.VideoStream, packets: Iterator[Packet], start_s: float, rough: bool
     ) -> None:
-        stream.codec_context.open()  # the AV1 decoder would keep skipping whatever it skips when it opens
+        self._decode = PictureDecoder(source, stream)
         self._source, self._stream, self._rough = source, stream, rough
         self._packets: Iterator[Packet | None] = chain(packets, [None])
         self._scaler = _Scaler(source)
@@ -183,9 +190,8 @@ class _Reader:
 
     def _feed(self, packet: "Packet | None", needed: bool) -> None:
         if packet is not None:
-            self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
             self._fed_s = max(self._fed_s, self._time_s(packet))
-        self._pictures.extend(decoded(self._stream, packet))
+        self._pictures.extend(self._decode(packet, needed=needed))
 
     def _time_s(self, timed: "Packet | av.VideoFrame") -> float:
         return (timed.pts or 0) * self._tick_s

@@ -1,17 +1,18 @@
 """Reads one track's packets, as far as the file can be read, and puts them on the clock."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeAlias
 
 import av
 import numpy as np
 from av.container import InputContainer
+from av.packet import PacketSideData, packet_sidedata_type_from_literal
 from av.stream import Discard, Stream
 
 from reelrank.media.clock import INTERLEAVE_S, Clock
 from reelrank.media.opening import demuxer, open_video
-from reelrank.media.source import Source
+from reelrank.media.source import Placed, Source
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -62,12 +63,68 @@ def decoded(stream: Stream, packet: "Packet | None") -> list[Any]:
 def open_track(source: Source, track: int, start_s: float = 0.0) -> Iterator[tuple[Any, Iterator[Packet]]]:
     """A stream and its packets, whose timestamps are on the clock, in the stream's ticks.
 
-    They begin no later than the last keyframe at or before `start_s`.
+    They begin no later than the last keyframe at or before `start_s`. Where a video has several files, the
+    stream is that of the one in which they begin, and its decoder takes the packets of the others too.
     """
+    if source.chapters:
+        with _open_chapters(source, track == source.picture_track, start_s) as opened:
+            yield opened
+        return
     with open_video(source.path) as container:
         _seek(container, source, start_s)
         stream = container.streams[track]
         yield stream, _clocked(container, stream, source.clock)
+
+
+@contextmanager
+def _open_chapters(source: Source, picture: bool, start_s: float) -> Iterator[tuple[Any, Iterator[Packet]]]:
+    tracks = [
+        (file, track)
+        for file in source.chapters
+        if (track := file.source.picture_track if picture else file.source.sound_track) is not None
+    ]
+    begun = sum(file.start_s <= start_s for file, _ in tracks)
+    (file, track), *later = tracks[max(begun - 1, 0) :]
+    with (
+        open_track(file.source, track, start_s - file.start_s) as (stream, packets),
+        closing(_continued(stream, _placed(packets, file, stream), later)) as whole,
+    ):
+        yield stream, whole
+
+
+def _continued(
+    stream: Stream, packets: Iterator[Packet], later: Sequence[tuple[Placed, int]]
+) -> Generator[Packet, None, None]:
+    """Each later file is opened only once it is reached."""
+    header, changed = stream.codec_context.extradata, False
+    yield from packets
+    for file, track in later:
+        with open_track(file.source, track) as (own, packets):
+            own_header = own.codec_context.extradata
+            changed |= own_header != header
+            for count, packet in enumerate(_placed(packets, file, stream)):
+                # A reader may pass over packets, and start again at any keyframe.
+                if changed and own_header and (not count or (packet.is_keyframe and own.type == "video")):
+                    news = PacketSideData(packet_sidedata_type_from_literal("new_extradata"), len(own_header))
+                    news.update(own_header)
+                    packet.set_sidedata(news)
+                yield packet
+
+
+def _placed(packets: Iterator[Packet], file: Placed, stream: Stream) -> Iterator[Packet]:
+    """From a file's own clock and stream to the video's."""
+    base = stream.time_base or 1
+    shift = round(file.start_s / base)
+    for packet in packets:
+        if packet.time_base != base:
+            ratio = packet.time_base / base
+            ticks = packet.pts, packet.dts, packet.duration
+            packet.pts, packet.dts, packet.duration = (each and round(each * ratio) for each in ticks)
+            packet.time_base = base
+        packet.stream, packet.pts = stream, (packet.pts or 0) + shift
+        if packet.dts is not None:
+            packet.dts += shift
+        yield packet
 
 
 def _seek(container: InputContainer, source: Source, start_s: float) -> None:

@@ -1,21 +1,26 @@
-"""Decides whether a file is a usable video, and learns what the rest of the engine needs of it."""
+"""Decides whether files are a usable video, and learns what the rest of the engine needs of it."""
 
 from dataclasses import replace
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 
+import av
+import numpy as np
 from av.audio import AudioStream
 from av.container import InputContainer
 from av.video import VideoStream
 
-from reelrank.errors import UnusableVideo
+from reelrank.errors import BadInput, UnusableVideo, naming
 from reelrank.media import browsers
+from reelrank.media.damage import lost_end_s
+from reelrank.media.joining import joined
 from reelrank.media.opening import NOT_VIDEO, PICTURE, SOUND, open_video
 from reelrank.media.packets import decoded, open_track, tick_s
-from reelrank.media.source import Source
+from reelrank.media.source import Coding, Files, Source, paths_of
 from reelrank.media.timeline import read_timeline
+from reelrank.media.tones import is_hdr, measure_light
 from reelrank.media.tracks import choose_sound, first_frame, moving_pictures
+from reelrank.records import Damage
 
 __all__ = ["Source", "probe"]
 
@@ -27,9 +32,28 @@ MAX_ASPECT = 8
 _KEYFRAMES_TRIED = 3
 
 
-def probe(path: str | PathLike[str]) -> Source:
-    """Raises `UnusableVideo`, naming the cause, for a file that cannot be analysed."""
-    path = Path(path).absolute()
+def probe(files: Files) -> Source:
+    """One file, or several that play as one video in this order.
+
+    Raises `UnusableVideo`, naming the cause, if they cannot be analysed.
+    """
+    paths = [path.absolute() for path in paths_of(files)]
+    if not paths:
+        raise BadInput("A video needs at least one file.")
+    if len(paths) == 1:
+        return _probe_file(paths[0])
+    sources: list[Source] = []
+    for path in paths:
+        with naming(Path(path.name)):
+            source = _probe_file(path)
+            if any(path.samefile(each.path) for each in sources):
+                raise UnusableVideo("The file is given twice.")
+        sources.append(source)
+        _check_length(sum(each.duration_s for each in sources))
+    return joined(sources)
+
+
+def _probe_file(path: Path) -> Source:
     with open_video(path) as container:
         picture = _choose_picture(container)
         frame = first_frame(path, picture.index)
@@ -43,30 +67,51 @@ def probe(path: str | PathLike[str]) -> Source:
 
         sound_track = choose_sound(path, container)
         sound: AudioStream | None = next((s for s in container.streams.audio if s.index == sound_track), None)
-        timeline = read_timeline(path, picture.index, sound_track, frame.pts * tick_s(picture))
+        timeline, damage = read_timeline(path, picture.index, sound_track, frame.pts * tick_s(picture))
         if timeline.clock.duration_s <= 0:
             raise UnusableVideo(SOUND if sound else PICTURE)
-        if timeline.clock.duration_s > MAX_HOURS * 3600:
-            hours = timeline.clock.duration_s / 3600
-            raise UnusableVideo(f"The video is too long: {hours:.1f} hours, and the limit is {MAX_HOURS}.")
+        _check_length(end_s := timeline.clock.duration_s)
         _check_shape(width, height)
+        lost_s = lost_end_s(path, container, picture, timeline.clock.timestamp_s(end_s))
+        if lost_s is not None:
+            damage = [each for each in damage if each.kind != "cut off"]
+            damage.append(Damage(end_s, end_s + lost_s, "cut off"))
+        mirrored = _is_mirrored(frame)
+        # Browsers differ over a mirror flag and over HDR, and stop at a damaged frame.
+        plain = not (mirrored or is_hdr(frame) or any(each.kind == "unreadable" for each in damage))
+        media_type = browsers.media_type(path, container, picture, frame, sound, timeline)
 
         source = Source(
             path=path,
             width=width,
             height=height,
             quarter_turns=quarter_turns,
+            mirrored=mirrored,
             picture_track=picture.index,
             sound_track=sound_track,
             timeline=timeline,
-            picture_plays=browsers.picture_plays(picture, frame, timeline),
+            picture_plays=plain and browsers.picture_plays(picture, frame, timeline),
             sound_plays=sound is not None and browsers.sound_plays(sound),
-            media_type=browsers.media_type(path, container, picture, frame, sound, timeline),
+            media_type=media_type if plain and not damage else None,
+            coding=Coding(*_codec(picture), *_codec(sound)),
+            damage=tuple(damage),
         )
     if len(timeline.keyframe_times_s) > 1 and not _keyframes_stand_alone(source):
         times_s, positions = timeline.keyframe_times_s[:1], timeline.keyframe_positions[:1]
         timeline = replace(timeline, keyframe_times_s=times_s, keyframe_positions=positions)
-    return replace(source, timeline=timeline)
+    source = replace(source, timeline=timeline)
+    return replace(source, light=measure_light(source)) if is_hdr(frame) else source
+
+
+def _codec(stream: VideoStream | AudioStream | None) -> tuple[str, bytes]:
+    return (stream.codec_context.name, stream.codec_context.extradata or b"") if stream else ("", b"")
+
+
+def _is_mirrored(frame: av.VideoFrame) -> bool:
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    return matrix is not None and bool(
+        np.linalg.det(np.frombuffer(matrix, np.int32).reshape(3, 3)[:2, :2]) < 0
+    )
 
 
 def _keyframes_stand_alone(source: Source) -> bool:
@@ -98,6 +143,13 @@ def _choose_picture(container: InputContainer) -> VideoStream:
             f"The picture is too large: {picture.width} by {picture.height} pixels, and the limit is 8K."
         )
     return picture
+
+
+def _check_length(duration_s: float) -> None:
+    if duration_s > MAX_HOURS * 3600:
+        raise UnusableVideo(
+            f"The video is too long: {duration_s / 3600:.1f} hours, and the limit is {MAX_HOURS}."
+        )
 
 
 def _check_shape(width: int, height: int) -> None:

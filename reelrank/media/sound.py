@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, dropwhile
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
+from av.audio.frame import format_dtypes
 from av.stream import Stream
 from numpy.typing import NDArray
 
@@ -24,6 +25,12 @@ _DRIFT_S = 0.04
 
 _RUN_UP_S = 0.2
 """Enough for a decoder to settle before a span, and too little for drift to build up."""
+
+_DEAD_POWER = 1e-4
+"""A channel this much weaker than the other (40 dB) holds only hiss and crosstalk."""
+
+_INVERTED_CORRELATION = -0.7
+_COMPARED_STEP = 7
 
 
 def sound_blocks(
@@ -59,7 +66,8 @@ def track_sound(
     stream: Stream, packets: Iterable[Packet], rate_hz: int, *, stereo: bool
 ) -> Iterator[tuple[int, Samples]]:
     """Pieces of (samples, channels), each with the number of its first sample by the packets' times."""
-    return _resampled(_takes(stream, packets), rate_hz, "stereo" if stereo else "mono")
+    takes = _takes(stream, packets)
+    return _resampled(takes, rate_hz, "stereo") if stereo else _resampled(_mended(takes), rate_hz, "mono")
 
 
 def _blocks(pieces: Iterator[tuple[int, Samples]], starts: range, channels: int) -> Iterator[Samples]:
@@ -103,6 +111,32 @@ def _takes(stream: Stream, packets: Iterable[Packet]) -> Iterator[tuple[float | 
         fifo.write(frame)
     if (take := fifo.read()) is not None:
         yield start_s, take
+
+
+def _mended(
+    takes: Iterable[tuple[float | None, av.AudioFrame]],
+) -> Iterator[tuple[float | None, av.AudioFrame]]:
+    """Mixed to mono, a dead channel would halve the sound, and one wired the wrong way round cancel it."""
+    for start_s, take in takes:
+        kind = np.dtype(format_dtypes[take.format.name])
+        if take.layout.nb_channels == 2 and kind.kind != "u":
+            planes = [np.frombuffer(memoryview(plane), kind) for plane in take.planes]
+            sides = planes if take.format.is_planar else [planes[0][0::2], planes[0][1::2]]
+            _mend(*(side[: take.samples] for side in sides))
+        yield start_s, take
+
+
+def _mend(left: NDArray[Any], right: NDArray[Any]) -> None:
+    one, other = (np.nan_to_num(side[::_COMPARED_STEP]).astype(float) for side in (left, right))
+    with np.errstate(over="ignore", invalid="ignore"):
+        # Not as dot products, for which NumPy would wake a pool of threads.
+        left_power, right_power, shared = (one * one).sum(), (other * other).sum(), (one * other).sum()
+        if left_power < _DEAD_POWER * right_power:
+            left[:] = right
+        elif right_power < _DEAD_POWER * left_power:
+            right[:] = left
+        elif shared < _INVERTED_CORRELATION * np.sqrt(left_power * right_power):
+            np.negative(right, out=right)
 
 
 def _mixing(take: av.AudioFrame, layout: str) -> dict[str, str]:

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelrank.media.clock import Clock
+from reelrank.media.damage import packet_check
 from reelrank.media.opening import demuxer, open_video
 from reelrank.media.packets import JUMP_S, STREAM_DEMUXERS, stored_packets, tick_s
 from reelrank.media.source import Timeline
-from reelrank.records import Floats
+from reelrank.records import Damage, Floats
 
 Rows: TypeAlias = NDArray[np.void]
 """One row per packet: when it is shown and decoded, where it lies, and its flags."""
@@ -21,14 +22,26 @@ Rows: TypeAlias = NDArray[np.void]
 LONGEST_STILL_S = 10.0
 """In an indexed file, a frame may stay this long in silence before the gap counts as a jump."""
 
-_COLUMNS = np.dtype([(name, np.float64) for name in ("shown_s", "decoded_s", "position", "key", "hidden")])
+_NAMES = "shown_s", "decoded_s", "position", "key", "hidden", "overwritten"
+_COLUMNS = np.dtype([(name, np.float64) for name in _NAMES])
+_LOST_SHARE = 0.3
+"""A gap in time is damage, and no jump, if it takes this share of the bytes that as much video would."""
+
+_ONE_PLACE_S = 10.0
+_MOST_PLACES = 5
 _NEARBY_FRAMES = 100
 _REORDERED_FRAMES = 16
 
 
-def read_timeline(path: Path, picture_track: int, sound_track: int | None, first_s: float) -> Timeline:
+def read_timeline(
+    path: Path, picture_track: int, sound_track: int | None, first_s: float
+) -> tuple[Timeline, list[Damage]]:
     """`first_s` is the timestamp of the first frame that the decoder presents."""
-    stored, name = _read_rows(path, picture_track)
+    listed, name = _read_rows(path, picture_track)
+    if listed["overwritten"].all():  # A frame was decoded, so the header misstates the packets' form.
+        listed["overwritten"] = 0
+    # The video ends with the last frame that is there, whatever the index lists after it.
+    stored = listed[: np.flatnonzero(listed["overwritten"] == 0)[-1] + 1]
     places = np.arange(len(stored)) - np.argmin(np.abs(stored["shown_s"] - first_s) > 1e-6)
     later_s = stored["shown_s"] - stored["shown_s"][places == 0]
     # A trim can start on a B-frame, which is stored after frames that follow it.
@@ -50,23 +63,60 @@ def read_timeline(path: Path, picture_track: int, sound_track: int | None, first
     keys = rows["key"] == 1
     # A trim without re-encoding can hide the only keyframe.
     keys[0] |= not keys.any()
-    return Timeline(
+    timeline = Timeline(
         clock=clock,
         frame_times_s=times_s,
         keyframe_times_s=times_s[keys],
         keyframe_positions=rows["position"][keys].astype(np.int64),
         spliced=_spliced(stored),
+        trimmed=bool(stored["hidden"].any()),
     )
+    damage = _unreadable(rows, times_s, sound)
+    if places[0] < 0 and listed["overwritten"][0]:
+        damage.insert(0, Damage(0.0, 0.0, "unreadable"))
+    if len(stored) < len(listed):
+        lost_s = float(listed["shown_s"][len(stored) :].max() - rows["shown_s"][-1])
+        damage.append(Damage(clock.duration_s, clock.duration_s + max(lost_s, 0.0), "cut off"))
+    return timeline, damage
+
+
+def _unreadable(rows: Rows, times_s: Floats, sound: Callable[[], Rows]) -> list[Damage]:
+    """Where frames were overwritten, or the demuxer had to pass over bytes to find the next."""
+    spans_s = [(time_s, time_s) for time_s in times_s[rows["overwritten"] == 1].tolist()]
+    steps_s = np.diff(rows["shown_s"])
+    if len(gaps := np.flatnonzero(steps_s > max(JUMP_S, 3 * np.median(steps_s) if len(steps_s) else 0))):
+        positions = np.sort(rows["position"])
+        strides = np.diff(positions)
+        rate = np.delete(strides, gaps).sum() / max(np.delete(np.diff(times_s), gaps).sum(), JUMP_S)
+        spans_s += [
+            (float(times_s[gap]), float(times_s[gap + 1]))
+            for gap in gaps.tolist()
+            # The stride after a keyframe is that frame itself, which in a still picture is most of the bytes.
+            if strides[gap] > _LOST_SHARE * rate * steps_s[gap]
+            and strides[gap] > 2 * np.delete(strides, gaps).max(initial=0)
+            and not _plays_through(sound(), rows, gap)
+        ]
+    if not spans_s:
+        return []
+    starts_s, ends_s = np.array(sorted(spans_s)).T
+    # Only the widest stretches of good video part one place from the next, so that the list stays short.
+    good_s = starts_s[1:] - ends_s[:-1]
+    parting = np.sort([at for at in np.argsort(-good_s)[: _MOST_PLACES - 1] if good_s[at] > _ONE_PLACE_S])
+    firsts, lasts = [0, *(parting + 1)], [*parting, -1]
+    return [
+        Damage(float(starts_s[first]), float(ends_s[last]), "unreadable")
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
 
 
 def _read_rows(path: Path, track: int) -> tuple[Rows, str]:
     values = array("d")
     with open_video(path) as container:
         stream = container.streams[track]
-        tick = tick_s(stream)
+        tick, overwritten = tick_s(stream), packet_check(stream)
         for packet, ticks, position in stored_packets(container, stream):
             times_s = ticks * tick, (ticks if packet.dts is None else packet.dts) * tick
-            values.extend((*times_s, position, packet.is_keyframe, packet.is_discard))
+            values.extend((*times_s, position, packet.is_keyframe, packet.is_discard, overwritten(packet)))
         return np.frombuffer(values, _COLUMNS), demuxer(container)
 
 

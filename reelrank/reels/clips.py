@@ -1,6 +1,6 @@
 """The unit of a reel. It loads no decoder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reelrank.media.source import SAME_TIME_S, Source
 from reelrank.records import Floats, Span
@@ -31,3 +31,12 @@ class Clip:
         frames, times_s = self.frames, self.source.timeline.frame_times_s
         next_s = float(times_s[frames.stop]) if frames.stop < len(times_s) else self.source.duration_s
         return Span(float(times_s[frames.start]), min(next_s, self.span.end_s + _LONGEST_OVERHANG_S))
+
+    @property
+    def by_file(self) -> list["Clip"]:
+        """Its part in each file of the video that holds a frame of it, on that file's own clock."""
+        parts = (
+            replace(self, source=source, span=Span(self.span.start_s - at_s, self.span.end_s - at_s))
+            for at_s, source in self.source.files
+        )
+        return [part for part in parts if part.frames]

@@ -22,7 +22,7 @@ def chapters_of(reel: Reel, *, uncut: bool = False) -> list[Chapter]:
     """A chapter for each clip, in the reel's time. With `uncut`, in the time of its one video."""
     if not uncut:
         return list(map(Chapter, reel.places, reel.titles))
-    if len({clip.source.path for clip in reel.clips}) > 1:
+    if len({clip.source.paths for clip in reel.clips}) > 1:
         raise BadInput("Chapters of the uncut video can be made for one video at a time.")
     marks = sorted(zip((clip.shown.start_s for clip in reel.clips), reel.titles, strict=True))
     if marks[0][0] > 0:

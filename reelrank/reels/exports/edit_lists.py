@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import opentimelineio as otio
@@ -9,6 +10,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 
 from reelrank.errors import BadInput
 from reelrank.reels.exports.file_time import FileTime
+from reelrank.reels.exports.originals import Located, Original
 from reelrank.reels.reel import Reel, one_line
 
 _MOST_EVENTS = 999
@@ -22,12 +24,12 @@ class _Event(NamedTuple):
     title: str
 
 
-def as_otio(reel: Reel) -> bytes:
-    return _written(_timeline(reel, _events(reel)), "otio_json").encode()
+def as_otio(reel: Reel, located: Located) -> bytes:
+    return _written(_timeline(reel, _events(reel, located)), "otio_json").encode()
 
 
-def as_final_cut(reel: Reel) -> bytes:
-    events = _events(reel)
+def as_final_cut(reel: Reel, located: Located) -> bytes:
+    events = _events(reel, located)
     _need_timecode(events, "Final Cut XML")
     timeline = _timeline(reel, events)
     # Without these, an editor guesses the picture's size and miscounts drop-frame timecode.
@@ -43,8 +45,8 @@ def as_final_cut(reel: Reel) -> bytes:
     return _written(timeline, "fcp_xml").encode()
 
 
-def as_edl(reel: Reel) -> bytes:
-    events = _events(reel)
+def as_edl(reel: Reel, located: Located) -> bytes:
+    events = _events(reel, located)
     _need_timecode(events, "An EDL")
     lead = events[0].file
     if odd := next((each.file for each in events if _counting(each.file) != _counting(lead)), None):
@@ -58,13 +60,13 @@ def as_edl(reel: Reel) -> bytes:
     # The adapter drops frame numbers whenever the rate allows. At the whole rate it only counts.
     rate = float(lead.rate if lead.drop_frame else round(lead.rate))
     track = otio.schema.Track()
-    tapes: dict[str, str] = {}
+    tapes: dict[Path, str] = {}
     for file, frames, title in events:
         if frames.stop >= round(_DAY_S * rate) - 3 * lead.drop_frame * round(rate / 30):
             raise BadInput(f"The timecode of {file.name} passes midnight. Write .xml or .otio instead.")
         # Editors find an event's file by the clip's name.
         clip = otio.schema.Clip(file.name, _reference(file, rate), _range(frames, rate))
-        tape = tapes.setdefault(clip.media_reference.target_url, f"TAPE{len(tapes) + 1:03}")
+        tape = tapes.setdefault(file.source.path, f"TAPE{len(tapes) + 1:03}")
         clip.metadata["cmx_3600"] = {"reel": tape, "comments": [f"COMMENT: {title}"]}
         track.append(clip)
     text = _written(otio.schema.Timeline("", [track]), "cmx_3600", rate=rate)
@@ -75,12 +77,16 @@ def as_edl(reel: Reel) -> bytes:
     return (head + _EVENT.sub(lambda found: found[1] + next(channels), text)).encode()
 
 
-def _events(reel: Reel) -> list[_Event]:
-    files = {source: FileTime.of(source) for source in {clip.source for clip in reel.clips}}
+def _events(reel: Reel, located: Located) -> list[_Event]:
+    parts = [
+        (part, title) for clip, title in zip(reel.clips, reel.titles, strict=True) for part in clip.by_file
+    ]
+    sources = {part.source for part, _ in parts}
+    files = {source: FileTime.of(source, Original(located(source.path))) for source in sources}
     return [
-        _Event(files[clip.source], frames, title)
-        for clip, title in zip(reel.clips, reel.titles, strict=True)
-        for frames in files[clip.source].pieces(clip)
+        _Event(files[part.source], frames, title)
+        for part, title in parts
+        for frames in files[part.source].pieces(part)
     ]
 
 
@@ -122,7 +128,7 @@ def _picture(file: FileTime) -> dict[str, Any]:
 
 
 def _reference(file: FileTime, rate: Fraction | float) -> Any:
-    reference = otio.schema.ExternalReference(file.source.path.as_uri(), _range(file.available, rate))
+    reference = otio.schema.ExternalReference(file.original.url, _range(file.available, rate))
     reference.name = file.name
     return reference
 

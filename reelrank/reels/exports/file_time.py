@@ -12,6 +12,7 @@ from reelrank.errors import BadInput
 from reelrank.media.opening import open_video
 from reelrank.media.source import Source
 from reelrank.reels.clips import Clip
+from reelrank.reels.exports.originals import Original
 from reelrank.reels.reel import one_line
 from reelrank.timecode import timecode
 
@@ -23,6 +24,9 @@ _NEAR = 0.005
 @dataclass(frozen=True)
 class FileTime:
     source: Source
+    """Of one file."""
+
+    original: Original
     rate: Fraction
     first: int
     """The number of its first frame: its embedded timecode, or 0."""
@@ -30,23 +34,24 @@ class FileTime:
     drop_frame: bool
 
     @classmethod
-    def of(cls, source: Source) -> Self:
+    def of(cls, source: Source, original: Original) -> Self:
         rate = _rate(source)
         with open_video(source.path) as container:
             tags = [*container.streams[source.picture_track].metadata.items(), *container.metadata.items()]
             tags += [tag for stream in container.streams for tag in stream.metadata.items()]
         stamps = (_TIMECODE.fullmatch(text) for name, text in tags if name.lower() == "timecode")
         if not (stamp := next(filter(None, stamps), None)):
-            return cls(source, rate, 0, False)
+            return cls(source, original, rate, 0, False)
         # OpenTimelineIO reads no timecode at rates such as 120, though its own format can hold them.
         base, minutes = round(rate), 60 * int(stamp[1]) + int(stamp[2])
         drop_frame = stamp[4] != ":" and rate == base * _NTSC and base % 30 == 0
         dropped = drop_frame * base // 15 * (minutes - minutes // 10)
-        return cls(source, rate, (60 * minutes + int(stamp[3])) * base + int(stamp[5]) - dropped, drop_frame)
+        first = (60 * minutes + int(stamp[3])) * base + int(stamp[5]) - dropped
+        return cls(source, original, rate, first, drop_frame)
 
     @property
     def name(self) -> str:
-        return one_line(self.source.path.name)
+        return one_line(self.original.name)
 
     @property
     def available(self) -> range:

@@ -7,7 +7,7 @@ from itertools import dropwhile, islice
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, ColorTrc
+from av.video.reformatter import ColorRange
 
 from reelrank.media.opening import open_video
 from reelrank.media.packets import MATRIX_BT709, MATRIX_UNSTATED, Packet, open_track, tick_s
@@ -51,8 +51,7 @@ def copyable_form(source: Source, canvas: Canvas) -> Form | None:
     is_bt709 = frame.colorspace == MATRIX_BT709 or (
         frame.colorspace == MATRIX_UNSTATED and frame.height >= 720
     )
-    is_hdr = frame.color_trc in (ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084)
-    if (frame.width, frame.height) != size or not is_bt709 or is_hdr or frame.color_range == ColorRange.JPEG:
+    if (frame.width, frame.height) != size or not is_bt709 or frame.color_range == ColorRange.JPEG:
         return None
     with open_video(source.path) as container, suppress(Malformed):
         codec = next(s for s in container.streams.video if s.index == source.picture_track).codec_context

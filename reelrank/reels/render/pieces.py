@@ -6,15 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from reelrank.errors import BadInput, UnusableVideo
-from reelrank.media.conform import MAX_RATE_HZ
+from reelrank.media.conform import MAX_RATE_HZ, pace
 from reelrank.media.mp4 import TIME_BASE
 from reelrank.media.opening import read_head
 from reelrank.media.source import Source
 from reelrank.records import Floats, Span
 from reelrank.reels.clips import Clip
-
-_LEAST_GAP_S = 0.75 / MAX_RATE_HZ
-"""`conformed_frames` drops a frame that comes sooner."""
 
 
 def ticks(time_s: float) -> int:
@@ -64,7 +61,8 @@ def lay_out(clips: Sequence[Clip]) -> list[Piece]:
     pieces, at = [], 0
     for number, clip in enumerate(clips, 1):
         try:
-            read_head(clip.source.path)
+            for path in clip.source.paths:
+                read_head(path)
         except UnusableVideo as error:
             raise BadInput(f"The video of clip {number} cannot be used. {error}") from error
         asked = clip.span
@@ -74,15 +72,7 @@ def lay_out(clips: Sequence[Clip]) -> list[Piece]:
                 f"which lasts {clip.source.duration_s:g} s."
             )
         span = clip.shown
-        frames_s = _kept(clip.source.timeline.frame_times_s[clip.frames])
+        frames_s = np.array(list(filter(pace(), clip.source.timeline.frame_times_s[clip.frames].tolist())))
         pieces.append(Piece(clip, frames_s, span, at - ticks(span.start_s)))
         at += ticks(span.end_s) - ticks(span.start_s)
     return pieces
-
-
-def _kept(times_s: Floats) -> Floats:
-    kept_s: list[float] = []
-    for time_s in times_s.tolist():
-        if not kept_s or time_s >= kept_s[-1] + _LEAST_GAP_S:
-            kept_s.append(time_s)
-    return np.array(kept_s)

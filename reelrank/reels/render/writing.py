@@ -51,7 +51,7 @@ class _Reporter:
 
 def write(clips: Sequence[Clip], path: Path, options: Options, progress: Progress) -> Rendered:
     pieces = lay_out(clips)
-    _check_target(path, [*(clip.source.path for clip in clips), *options.files.values()])
+    _check_target(path, [*(each for clip in clips for each in clip.source.paths), *options.files.values()])
     canvas, duration_s = choose_canvas(pieces, options), pieces[-1].place.end_s
     painter = Painter(canvas, options, overlays(options, canvas))
     gain = music_gain(options, duration_s)

@@ -1,0 +1,86 @@
+"""Lays the files of one recording end to end, on one clock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from reelrank.errors import UnusableVideo, file_name
+from reelrank.media.chapters import skips_chapters
+from reelrank.media.clock import Clock
+from reelrank.media.packets import JUMP_S
+from reelrank.media.source import Placed, Source, Timeline
+from reelrank.records import Damage
+
+
+def joined(sources: Sequence[Source]) -> Source:
+    """Raises `UnusableVideo` unless one decoder can play them all."""
+    first = sources[0]
+    heard = next((each for each in sources if each.has_sound), first)
+    files = [Placed(0.0, first)]
+    for source in sources[1:]:
+        _check_alike(source, first, heard)
+        files.append(Placed(files[-1].end_s + _lost_s(files[-1].source, source), source))
+
+    return replace(
+        first,
+        sound_track=heard.sound_track,
+        timeline=_timeline(files),
+        picture_plays=all(each.picture_plays and each.coding == first.coding for each in sources),
+        # Each file's sound starts afresh, so its packets do not follow each other back to back.
+        sound_plays=False,
+        media_type=None,
+        light=max((each.light for each in sources if each.light), default=None),
+        damage=_damage(files),
+        chapters=tuple(files),
+    )
+
+
+def _check_alike(source: Source, first: Source, heard: Source) -> None:
+    differences = {
+        "picture codec": source.coding.picture != first.coding.picture,
+        "rotation": (source.quarter_turns, source.mirrored) != (first.quarter_turns, first.mirrored),
+        "shape": abs(source.width * first.height / (source.height * first.width) - 1) > 0.02,
+        "sound codec": source.has_sound and source.coding.sound != heard.coding.sound,
+        "container": bool(source.coding.picture_header[:1] == b"\x01")
+        != (first.coding.picture_header[:1] == b"\x01"),
+    }
+    if cause := next((name for name, differs in differences.items() if differs), None):
+        raise UnusableVideo(
+            f"{file_name(Path(source.path.name))} is not of the same recording as the files before it: "
+            f"its {cause} differs."
+        )
+
+
+def _lost_s(earlier: Source, later: Source) -> float:
+    """Where timestamps run on, a file may open with frames that need the one before. They keep their time."""
+    last = earlier.clock.runs[-1]
+    gap_s = later.clock.runs[0].timestamp_s - last.timestamp_s - last.length_s
+    return gap_s if 0 < gap_s < JUMP_S else 0.0
+
+
+def _timeline(files: Sequence[Placed]) -> Timeline:
+    """Positions and timestamps stay those of each file."""
+    runs = (replace(run, start_s=at_s + run.start_s) for at_s, source in files for run in source.clock.runs)
+    own = [(at_s, source.timeline) for at_s, source in files]
+    return Timeline(
+        clock=Clock(tuple(runs)),
+        frame_times_s=np.concatenate([at_s + each.frame_times_s for at_s, each in own]),
+        keyframe_times_s=np.concatenate([at_s + each.keyframe_times_s for at_s, each in own]),
+        keyframe_positions=np.concatenate([each.keyframe_positions for _, each in own]),
+        spliced=any(each.spliced or each.trimmed for _, each in own),
+    )
+
+
+def _damage(files: Sequence[Placed]) -> tuple[Damage, ...]:
+    found: list[Damage] = []
+    for place, (at_s, source) in enumerate(files):
+        if place and skips_chapters(files[place - 1].source.path, source.path):
+            found.append(Damage(at_s, at_s, "missing chapter"))
+        for each in source.damage:
+            if each.kind == "cut off" and place < len(files) - 1:
+                found.append(Damage(at_s + each.start_s, at_s + each.start_s, "unreadable"))
+            else:
+                found.append(Damage(at_s + each.start_s, at_s + each.end_s, each.kind))
+    return tuple(found)
