@@ -3,37 +3,7 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
-from library.access import own_collections
 from library.models import Collection, Edit, Video
-from library.sports import sport_named, suggestions
-from reelrank.errors import BadInput
-
-
-class VideoForm(forms.ModelForm[Video]):
-    class Meta:
-        model = Video
-        fields = ["title", "collection", "mode", "sport"]
-        labels = {"mode": "How it was filmed", "sport": "Sport or domain"}
-        widgets = {"sport": forms.TextInput({"list": "sports", "autocomplete": "off"})}
-        help_texts = {
-            "collection": "The collection decides who sees the video.",
-            "mode": "A change analyses the video again. Marks and scores are kept.",
-            "sport": "Optional. Videos with the same one can get a scene model of their own.",
-        }
-
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        field: Any = self.fields["collection"]
-        field.queryset = own_collections(user) | Collection.objects.filter(pk=self.instance.collection_id)
-        field.label_from_instance = lambda collection: f"{collection.name} ({collection.seen_by.lower()})"
-        field.empty_label = None
-        self.sports = suggestions(user)
-
-    def clean_sport(self) -> str:
-        try:
-            return sport_named(self.cleaned_data["sport"])
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from error
 
 
 class ModeForm(forms.Form):
@@ -43,10 +13,16 @@ class ModeForm(forms.Form):
 class CollectionForm(forms.ModelForm[Collection]):
     class Meta:
         model = Collection
-        fields = ["name", "audience", "shared_with", "teaches"]
-        labels = {"audience": "Who sees it", "shared_with": "People", "teaches": "Allow training on it"}
+        fields = ["name", "audience", "shared_with", "viewers_share", "teaches"]
+        labels = {
+            "audience": "Who sees it",
+            "shared_with": "People",
+            "viewers_share": "Let viewers share clips",
+            "teaches": "Allow training on it",
+        }
         help_texts = {
             "audience": "Admins see every collection.",
+            "viewers_share": "Whoever sees its videos may share clips of them by public link.",
             "teaches": "The models that rank for everyone may learn from it. They keep no picture or title.",
         }
         widgets = {"audience": forms.RadioSelect, "shared_with": forms.CheckboxSelectMultiple}

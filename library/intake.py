@@ -1,20 +1,21 @@
-"""The ways that a video enters the library, and the way that it leaves."""
+"""The ways that a video enters the library."""
 
-import shutil
-from functools import partial
 from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import ProtectedError, Q
+from django.db.models import Q
 
-from accounts import push
 from accounts.models import Role, User
 from library.jobs import queue
 from library.models import Collection, SourceFile, Upload, Video
 from reelrank.errors import BadInput, UnusableVideo
 
 IMPORTS, PERSONAL = "Imports", "My videos"
+
+
+class InTheBin(UnusableVideo):
+    """The file belongs to a video that someone has removed, so importing it does not bring that back."""
 
 
 def title_of(file_name: str) -> str:
@@ -60,6 +61,8 @@ def import_file(path: Path, collection: Collection) -> Video | None:
     if Path(location).is_relative_to(settings.DATA_DIR / "videos"):
         raise UnusableVideo("It lies among the library's own files.")
     known = SourceFile.objects.filter(location=location)
+    if binned := Video.with_binned.filter(sources__in=known).exclude(binned=None).first():
+        raise InTheBin(f"It is in the bin, as “{binned}”. Restore it there, or delete it for good first.")
     if known.exists():
         return None
     probe(path)
@@ -80,7 +83,8 @@ def finish_upload(upload: Upload) -> None:
     if not deleted:
         return  # another request has finished or cancelled it
     video = Video.objects.create(id=upload.id, collection=upload.collection, title=upload.title)
-    SourceFile.objects.create(video=video, location=upload.path.relative_to(settings.DATA_DIR).as_posix())
+    location = upload.path.relative_to(settings.DATA_DIR).as_posix()
+    SourceFile.objects.create(video=video, location=location, name=upload.name)
     queue.add("inspect", video)
 
 
@@ -101,17 +105,3 @@ def analyse_again(video: Video) -> None:
     """Start over. A run that is under way is dropped, and its worker stops it."""
     video.jobs.all().delete()
     queue.add("sample" if video.is_sample and not video.source.path.exists() else "inspect", video)
-
-
-@transaction.atomic
-def remove(video: Video) -> None:
-    """Delete the video with its marks and scores, and its files within the data folder."""
-    transaction.on_commit(partial(shutil.rmtree, video.folder, ignore_errors=True))
-    try:
-        video.delete()
-    except ProtectedError as error:
-        holders = " and ".join(sorted(map(str, error.protected_objects)))
-        raise BadInput(
-            f"This video is part of {holders}. It can be removed once an admin has deleted that."
-        ) from None
-    push.notify(push.ACCESS)

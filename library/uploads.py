@@ -3,6 +3,7 @@
 import os
 import shutil
 from datetime import timedelta
+from pathlib import PureWindowsPath
 from typing import Any
 
 from django.conf import settings
@@ -32,7 +33,8 @@ def begin(user: User, collection: Collection, file_name: str, size: int) -> Uplo
         raise UploadRefused(f"The file is over the limit of {settings.UPLOAD_LIMIT_BYTES // 10**9} GB.", 413)
     if size > (free := shutil.disk_usage(settings.DATA_DIR).free) - _SPARE_BYTES:
         raise UploadRefused(f"The server's disk is too full: it has {filesizeformat(free)} free.", 413)
-    upload = Upload(user=user, collection=collection, title=intake.title_of(file_name), size=size)
+    title, name = intake.title_of(file_name), PureWindowsPath(file_name).name[-255:]
+    upload = Upload(user=user, collection=collection, title=title, name=name, size=size)
     upload.path.parent.mkdir(parents=True)
     upload.path.touch()
     upload.save()

@@ -18,7 +18,7 @@ class Labels(ReadOnly):
     ordering = ["-id"]
 
     def get_queryset(self, request: Any) -> QuerySet[Label]:
-        return Label.objects.exclude(video__in=unfinished(request.user))
+        return Label.objects.filter(video__binned=None).exclude(video__in=unfinished(request.user))
 
 
 @admin.register(ModelVersion)
@@ -73,5 +73,5 @@ class Scenes(ReadOnly):
     search_fields = ["analysis__video__title", "problem"]
 
     def get_queryset(self, request: Any) -> QuerySet[Scene]:
-        scenes = Scene.objects.select_related("analysis__video", "model")
+        scenes = Scene.objects.filter(analysis__video__binned=None).select_related("analysis__video", "model")
         return scenes.defer("analysis__segments", "model__data")

@@ -67,7 +67,7 @@ class Snapshot:
 
     def __init__(self, model: LiveModel, state: tuple[Any, ...], earlier: "Snapshot | None") -> None:
         self.model, self.state = model, state
-        self.revisions = dict(Analysis.objects.order_by("video__created").values_list("video", "revision"))
+        self.revisions = dict(_analyses().order_by("video__created").values_list("video", "revision"))
         known = dict(earlier._videos) if earlier and earlier.model is model else {}
         self._videos: dict[UUID, Scored | None] = {
             video_id: video
@@ -99,13 +99,17 @@ class Snapshot:
 _latest: Snapshot | None = None
 
 
+def _analyses() -> QuerySet[Analysis]:
+    return Analysis.objects.filter(video__binned=None)
+
+
 @prepared
 def _revisions() -> QuerySet[Analysis, Any]:
-    return Analysis.objects.order_by("revision").values_list("revision")
+    return _analyses().order_by("revision").values_list("revision")
 
 
 def snapshot(model: LiveModel) -> Snapshot:
-    """The same object for as long as no analysis is added, edited, replaced or removed."""
+    """The same object for as long as no analysis is added, edited, replaced, binned or restored."""
     global _latest
     state, latest = _revisions(), _latest
     if latest is None or latest.model is not model or latest.state != state:

@@ -47,7 +47,8 @@ class AccuracyPage(LivePage):
                 raise Http404
         evidence = None
         if model and model in reported:
-            evidence = _evidence(model.id, HeldOut.objects.filter(model=model).count())
+            left = HeldOut.objects.filter(model=model, video__binned=None).values_list("id", flat=True)
+            evidence = _evidence(model.id, frozenset(left))
         return results_state(user, query, evidence, viewers_rounds()) | {
             "model": model,
             "is_live": model and model.id in live,
@@ -63,10 +64,10 @@ def _modes(model: ModelVersion) -> str:
 
 
 @lru_cache(maxsize=4)
-def _evidence(model_id: UUID, videos_left: int) -> Evidence:
+def _evidence(model_id: UUID, rows_left: frozenset[int]) -> Evidence:
     """A video that is removed takes its held-out scores with it."""
     model = ModelVersion.objects.get(pk=model_id)
-    rows = list(model.held_out.order_by("id"))
+    rows = list(model.held_out.filter(pk__in=rows_left).order_by("id"))
     tested = [Tested.from_bytes(bytes(row.data)) for row in rows]
     ids, spans_s = [row.video_id for row in rows], [row.spans_s for row in rows]
     return Evidence(model.report or {}, model.ranker, ids, spans_s, tested)

@@ -16,6 +16,7 @@ class Upload(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
     title = models.CharField(max_length=255)
+    name = models.CharField(max_length=255, blank=True, help_text="Of the file, as it came.")
     size = models.BigIntegerField()
     created = models.DateTimeField(auto_now_add=True)
 

@@ -22,6 +22,7 @@ class Collection(models.Model):
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.PRIVATE)
     shared_with = models.ManyToManyField(User, blank=True, related_name="+")
     teaches = models.BooleanField(default=False, help_text="Its owner lets shared models train on it.")
+    viewers_share = models.BooleanField(default=False, help_text="They may make public links to its clips.")
 
     class Meta:
         ordering = ["name", "id"]
@@ -64,7 +65,9 @@ class Video(models.Model):
     created = models.DateTimeField(auto_now_add=True, db_index=True)
     binned = models.DateTimeField(null=True, db_index=True, help_text="When it went to the bin.")
     binned_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    interrupted = models.JSONField(default=list, help_text="The kinds of job that the bin stopped.")
+    interrupted = models.JSONField(
+        default=list, help_text="Kind and subject of the jobs that the bin stopped."
+    )
 
     objects = OutsideTheBin()
     with_binned = models.Manager["Video"]()
@@ -90,6 +93,9 @@ class SourceFile(models.Model):
     video = models.ForeignKey(Video, models.CASCADE, related_name="sources")
     position = models.PositiveSmallIntegerField(default=0)
     location = models.TextField(db_index=True, help_text="Absolute if imported; else within the data folder.")
+    name = models.CharField(
+        max_length=255, blank=True, help_text="As it came, if it is stored under another."
+    )
     fingerprint = models.CharField(max_length=24, blank=True, help_text="When it was last inspected.")
     clock = models.JSONField(null=True)
     media_type = models.CharField(max_length=40, blank=True, help_text="Empty if it needs a playback copy.")
@@ -103,3 +109,7 @@ class SourceFile(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.DATA_DIR, self.location)
+
+    @property
+    def original_name(self) -> str:
+        return self.name or self.path.name

@@ -68,7 +68,7 @@ class VideoIds(forms.Field):
 
 
 class VideoFilter(forms.Form):
-    """`library/parts/filter_fields.html` draws it, as `filter`. A value that cannot be read matches nothing."""
+    """`library/parts/filter_fields.html` draws it, as `filter`. An unreadable value matches nothing."""
 
     q = forms.CharField(label="Search", max_length=300)
     video = VideoIds()
@@ -107,9 +107,11 @@ class VideoFilter(forms.Form):
 
     @cached_property
     def menus(self) -> list[tuple[str, list[tuple[str, str, bool]]]]:
-        """The fields that offer a choice, each with the value and label of its options, and whether chosen."""
+        """Each field that offers a choice, with every option: its value, its label, and if it is chosen."""
         collections = {str(each.collection_id): each.collection__name for each in self._facts}
-        options = {"collection": dict(sorted(collections.items(), key=lambda each: names.plain(each[1])))}
+        options = {
+            "collection": dict(sorted(collections.items(), key=lambda each: names.alphabetical(each[1])))
+        }
         options |= {kind: {name: name for name in known} for kind, known in self.known.items()}
         menus = []
         for kind, labels in options.items():

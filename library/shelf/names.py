@@ -11,7 +11,8 @@ from anyascii import anyascii
 from reelrank.errors import BadInput
 
 LONGEST = 100
-_COMMAS = re.compile("[,，、،\n]")
+_COMMAS = re.compile("[,\n\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}]")
+_APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}\N{MODIFIER LETTER APOSTROPHE}"
 
 
 def tidy(text: str) -> str:
@@ -21,6 +22,7 @@ def tidy(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=2**14)
 def key(name: str) -> str:
     """Equal for two spellings of one name. Accents count: Müller and Muller may be two people."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -41,15 +43,23 @@ def listed(text: str) -> list[str]:
 
 def usual_spellings(names: Iterable[str]) -> list[str]:
     """The commonest spelling of each, in the order of the alphabet."""
-    return sorted(distinct(name for name, _ in Counter(names).most_common()), key=plain)
+    return sorted(distinct(name for name, _ in Counter(names).most_common()), key=alphabetical)
+
+
+def alphabetical(text: str) -> str:
+    """A key to sort by, under which "Round 2" comes before "Round 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), _unaccented(text))
+
+
+def plain(text: str) -> str:
+    """Without case, accents or punctuation, and in its own script."""
+    return _unaccented(text).replace("dj", "d")  # Đ is written as D or as Dj by those who lack the key
 
 
 @lru_cache(maxsize=2**14)
-def plain(text: str) -> str:
-    """Without case, accents or punctuation, and in its own script."""
+def _unaccented(text: str) -> str:
     letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    # Đ is written as D or as Dj by those who lack the key.
-    return unicodedata.normalize("NFC", "".join(map(_bare, letters))).replace("dj", "d")
+    return unicodedata.normalize("NFC", "".join(map(_bare, letters)))
 
 
 @lru_cache(maxsize=2**14)
@@ -59,7 +69,7 @@ def searchable(text: str) -> str:
 
 
 def _bare(letter: str) -> str:
-    if unicodedata.combining(letter) or letter in "'’ʼ":
+    if unicodedata.combining(letter) or letter in _APOSTROPHES:
         return ""
     if unicodedata.category(letter).startswith("P"):
         return " "

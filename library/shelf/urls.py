@@ -1,5 +1,13 @@
 from django.urls import path
 
-from library.views import shelf
+from library.views import bulk, shelf
 
-urlpatterns = [path("library/", shelf.LibraryPage.as_view(), name="library")]
+urlpatterns = [
+    path("library/", shelf.LibraryPage.as_view(), name="library"),
+    path("library/change/", bulk.change, name="change_videos"),
+    path("library/analyse/", bulk.analyse_again, name="analyse_videos"),
+    path("library/remove/", bulk.remove, name="remove_videos"),
+    path("library/bin/", shelf.BinPage.as_view(), name="bin"),
+    path("library/bin/restore/", bulk.restore, name="restore_videos"),
+    path("library/bin/delete/", bulk.destroy, name="destroy_videos"),
+]

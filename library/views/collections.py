@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -14,7 +14,8 @@ from library.models import Collection
 
 
 def index(request: SignedInRequest) -> HttpResponse:
-    collections = own_collections(request.user).annotate(size=Count("videos")).order_by("name")
+    size = Count("videos", filter=Q(videos__binned=None))
+    collections = own_collections(request.user).annotate(size=size).order_by("name")
     return render(request, "library/collections.html", {"collections": collections})
 
 

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -12,8 +12,11 @@ from accounts.answers import accepted, refusal
 from accounts.roles import SignedInRequest
 from library import intake, own_spans
 from library.access import video_to_manage
-from library.forms import EnteredForm, ModeForm, VideoForm
+from library.forms import EnteredForm, ModeForm
 from library.models import Job
+from library.shelf import bin, facts
+from library.shelf.filters import VideoFilter
+from library.shelf.forms import VideoForm, suggestions
 from reelrank.errors import BadInput
 
 
@@ -34,16 +37,19 @@ def keep_sample(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 
 def edit(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     video = video_to_manage(request.user, video_id)
-    title = video.title  # a refused form writes to its instance too
-    form = VideoForm(request.POST or None, instance=video, user=request.user)
-    if not form.is_valid():
-        return render(request, "library/edit_video.html", {"form": form, "video": video, "title": title})
-    with transaction.atomic():
-        form.save()
-        if "mode" in form.changed_data:
-            intake.analyse_again(video)
-        push.notify(push.ACCESS)
-    return redirect(video)
+    form = VideoForm(request.POST or None, request.user, video)
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                facts.apply(request.user, [video], form.change)
+                if "mode" in form.change.values:
+                    intake.analyse_again(video)
+            return redirect(video)
+        except BadInput as error:
+            form.add_error(None, str(error))
+            video.refresh_from_db()
+    known = suggestions(VideoFilter(request.user, QueryDict()).known)
+    return render(request, "library/edit_video.html", {"form": form, "video": video, "known": known})
 
 
 @require_POST
@@ -86,8 +92,13 @@ def dismiss_failure(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 
 @require_POST
 def remove(request: SignedInRequest, video_id: UUID) -> HttpResponse:
+    """The sample skips the bin: it can be made again, and what was learned from it should go at once."""
+    video = video_to_manage(request.user, video_id)
     try:
-        intake.remove(video_to_manage(request.user, video_id))
+        if video.is_sample:
+            bin.destroy([video])
+        else:
+            bin.put(request.user, [video])
     except BadInput as error:
         return refusal(str(error))
     return accepted()

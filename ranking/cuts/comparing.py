@@ -1,10 +1,12 @@
 """Asking for a match to be compared with its edit, and the job that does it."""
 
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
+from django.dispatch import receiver
 
 import reelrank
 from accounts import push
@@ -12,6 +14,7 @@ from accounts.models import User
 from library.jobs import queue
 from library.models import Analysis, Job, Video
 from library.playback import fingerprint
+from library.shelf.bin import binning
 from ranking.cuts.labels import shown
 from ranking.models import Cut
 from reelrank.cuts.cut import check_lengths
@@ -46,12 +49,17 @@ def ask(user: User, client_id: UUID, match: Video, edit: Video) -> None:
     push.notify(push.TRAINING)
 
 
+@receiver(binning)
+def _stop_comparing(videos: list[Video], **signal: Any) -> None:
+    queue.cancel(Job.objects.filter(pk__in=Cut.objects.filter(video__in=videos).values("job")))
+
+
 def compare(job: Job, progress: Progress) -> None:
     cuts = Cut.objects.filter(job=job.pk)
     if not (cut := cuts.select_related("video__analysis", "edit").first()):
         queue.finish(job)
         return
-    if cut.edit is None:
+    if cut.edit is None or cut.edit.binned:
         raise UnusableVideo("The edit was removed from the library before it was compared.")
     match = cut.video.source.path
     found = reelrank.find_cut(match, cut.edit.source.path, progress=progress)

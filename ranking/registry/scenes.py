@@ -16,12 +16,13 @@ from ranking.scenes.upkeep import CATCH_UP
 def scenes_state(live: LiveModel, page_number: str | None) -> dict[str, Any]:
     models = SceneVersion.objects.defer("data").order_by("-number").prefetch_related("videos")
     page = Paginator(models, 10).get_page(page_number)
-    problems = Scene.objects.filter(stage="").exclude(problem="").values_list("problem")
+    scenes = Scene.objects.filter(analysis__video__binned=None)
+    problems = scenes.filter(stage="").exclude(problem="").values_list("problem")
     places = SceneRelease.objects.order_by("sport", "mode").values_list("sport", "mode").distinct()
     return {
         "on": settings.SCENES,
-        "seen": Scene.objects.exclude(backbone="").count(),
-        "videos": Analysis.objects.count(),
+        "seen": scenes.exclude(backbone="").count(),
+        "videos": Analysis.objects.filter(video__binned=None).count(),
         "job": Job.objects.filter(kind=CATCH_UP).order_by("id").last(),
         "problems": problems.annotate(Count("pk")),
         "places": [_place_state(*place) for place in places],

@@ -45,6 +45,18 @@ export async function refresh() {
   if (askAgain) refresh();
 }
 
+/** Give the page another query, and draw its regions for that. Uploads and the focus outlast it. */
+export function follow(url, { remember = false } = {}) {
+  history[remember ? "pushState" : "replaceState"](null, "", url);
+  socketsHeard += 1; // an answer that is on its way is for the old address
+  hangUp();
+  etag = null;
+  connect();
+  clearTimeout(nextQuestion);
+  nextQuestion = setTimeout(refresh, ASK_EVERY_MS);
+  if (retryMs > FIRST_RETRY_MS) refresh(); // sockets have been failing
+}
+
 /** Resolves to the answer's `status` and `cause`, or to null if this post must go over HTTP. */
 export function postOverSocket(path, body) {
   const message = JSON.stringify({ path, body }); // ASCII, since both are encoded as in a URL
@@ -91,7 +103,7 @@ function hear(message) {
   document.dispatchEvent(new Event("connected"));
 }
 
-function giveUp() {
+function hangUp() {
   if (!socket) return;
   socket.onmessage = socket.onclose = null;
   socket.close();
@@ -99,6 +111,11 @@ function giveUp() {
   clearTimeout(watchdog);
   delete document.body.dataset.live;
   settle(null);
+}
+
+function giveUp() {
+  if (!socket) return;
+  hangUp();
   // At a time of its own, so that the tabs of a restarted server do not all come back at once.
   retry = setTimeout(connect, retryMs * (0.5 + Math.random() / 2));
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from feedback.models import Entry
-from library.models import Job
 from reelrank import Catalogue, Feedback, Ranker, Taste
 from tests.stocked import analyse
 
@@ -97,9 +96,6 @@ def test_the_list_follows_the_library_from_empty_to_all_watched(owner):
     video = owner.stock(rallies=3)
     owner.edit(video, "exclude", 0, 20)
     assert len(keys(owner)) == 2
-    converting = Job.objects.create(kind="convert", video=video)
-    assert keys(owner) == []
-    converting.delete()
     analyse(video, rallies=2)
     (card,) = cards(owner)
     enter(owner, "/for-you/marks/", card, satisfying="false")

@@ -63,7 +63,7 @@ def test_an_export_goes_into_another_library_by_title(admin, video, format):
     video.title = '=SUM(1;-2), "it\'s" ✓'
     video.save()
     content, before = export(admin, format), rows_of(export(admin))
-    intake.remove(video)
+    admin.send(f"/videos/{video.id}/remove/")
     twin = admin.stock(title=video.title)
     admin.edit(twin, "exclude", 120, 140)
     bring(admin, content)

@@ -36,6 +36,7 @@ def test_a_library_learns_from_the_crowd_unattended_and_eviction_changes_nothing
     assert (maps.shape, ((times_s >= 5) & (times_s <= 5.5)).all()) == ((10, 6, 6), True)
 
     admin.send(f"/videos/{unseen.id}/remove/")
+    admin.send("/library/bin/delete/", videos=unseen.id)
     assert not list(cache.folder().iterdir())
 
 

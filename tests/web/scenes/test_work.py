@@ -11,9 +11,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 import reelrank
-from library import intake
 from library.jobs import queue, runner
 from library.models import Job
+from library.shelf import bin
 from ranking.models import Scene, SceneVersion
 from ranking.scenes import cache, scene_note
 from ranking.scenes.backlog import Backlog
@@ -112,7 +112,7 @@ def test_a_match_without_rallies_is_seen_once_under_a_live_model(admin, idle):
 def test_a_video_that_goes_while_it_is_looked_at_leaves_nothing_behind(owner, idle, monkeypatch, change):
     video = filmed(owner, audience="private")
     old_id, backbone = video.analysis.id, tiny_backbone()
-    changes = [lambda: intake.remove(video) if change == "removed" else store(video, video.result)]
+    changes = [lambda: bin.destroy([video]) if change == "removed" else store(video, video.result)]
 
     def load(downloaded):
         while changes:
