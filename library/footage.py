@@ -1,20 +1,61 @@
 """A video's files as the engine reads them. For workers only, since it loads a decoder."""
 
-from library.models import Video
+import hashlib
+import pickle
+from contextlib import suppress
+from dataclasses import fields
+from importlib.metadata import version
+from pathlib import Path
+
+from library.models import Analysis, Video
 from library.playback import fingerprint
+from library.streaming.cache import write_whole
 from reelrank.errors import UnusableVideo
 from reelrank.media.probe import probe
 from reelrank.media.source import Source
 
 
 def probed(video: Video) -> Source:
-    """Raises `UnusableVideo` unless it is the footage that was inspected."""
-    source = probe(video.source.path)
-    check_unchanged(video)
+    """Raises `UnusableVideo` unless it is the footage that was inspected.
+
+    Probing reads the whole file, so its result is kept.
+    """
+    try:
+        source: Source = pickle.loads(_index(video).read_bytes())
+    except (OSError, EOFError, pickle.UnpicklingError):
+        source = probe(video.source.path)
+        check_unchanged(video)
+        remember(video, source)
+    else:
+        check_unchanged(video)
     return source
+
+
+def analysed(analysis: Analysis) -> Source:
+    """Raises `UnusableVideo` unless it is the footage that this analysis saw."""
+    if analysis.fingerprint != analysis.video.source.fingerprint:
+        raise UnusableVideo("The file has changed since it was analysed.")
+    return probed(analysis.video)
+
+
+def remember(video: Video, source: Source) -> None:
+    """Keep what probing the video's inspected files gave."""
+    with suppress(OSError):  # on a full disk, they are probed again
+        for stale in video.folder.glob("index-*.pickle"):
+            stale.unlink()
+        write_whole(_index(video), pickle.dumps(source))
 
 
 def check_unchanged(video: Video) -> None:
     file = video.source
-    if fingerprint(file.path) != file.fingerprint:
+    if not (found := fingerprint(file.path)):
+        raise UnusableVideo("The file cannot be read. It may have moved, or its drive may be offline.")
+    if found != file.fingerprint:
         raise UnusableVideo("The file changed while it was in use. Try again once it is complete.")
+
+
+def _index(video: Video) -> Path:
+    """Named for all that it depends on: the files, their places and the code."""
+    files = [(str(file.path), file.fingerprint) for file in video.sources.order_by("position")]
+    key = repr((files, version("reelrank"), [field.name for field in fields(Source)]))
+    return video.folder / f"index-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.pickle"

@@ -7,10 +7,11 @@ from pathlib import Path
 from library.models import Analysis
 
 _SAMPLED_BYTES = 2**14
+_HEAVY_BITS_PER_S = 4_000_000
 
 
 @dataclass(frozen=True)
-class Playable:
+class WholeFile:
     path: Path
     media_type: str
 
@@ -28,11 +29,31 @@ def fingerprint(path: Path) -> str:
     return digest.hexdigest()
 
 
-def playable(analysis: Analysis) -> Playable | None:
-    """The original where the browser's time is the playback clock, else the copy once it is made."""
-    if analysis.playback_copy.is_file():
-        return Playable(analysis.playback_copy, "video/mp4")
+def playable(analysis: Analysis) -> bool:
+    """Whether it can be shown now, as one file or in pieces."""
+    return is_intact(analysis) or analysis.playback_copy.is_file()
+
+
+def is_intact(analysis: Analysis) -> bool:
+    """Whether the footage that was analysed is still in its place."""
     source = analysis.video.source
-    if source.media_type and analysis.fingerprint == source.fingerprint == fingerprint(source.path):
-        return Playable(source.path, source.media_type)
+    return analysis.fingerprint == source.fingerprint == fingerprint(source.path)
+
+
+def whole_file(analysis: Analysis) -> WholeFile | None:
+    """The original, where a browser's time is the playback clock, or a copy that an earlier release made."""
+    if analysis.playback_copy.is_file():
+        return WholeFile(analysis.playback_copy, "video/mp4")
+    files = list(analysis.video.sources.all())
+    if len(files) == 1 and files[0].media_type and is_intact(analysis):
+        return WholeFile(files[0].path, files[0].media_type)
     return None
+
+
+def is_heavy(analysis: Analysis) -> bool:
+    """Whether phones get a light version."""
+    try:
+        size = sum(file.path.stat().st_size for file in analysis.video.sources.all())
+    except OSError:
+        return False
+    return 8 * size > _HEAVY_BITS_PER_S * analysis.duration_s

@@ -1,12 +1,10 @@
-"""The video stream, the thumbnails and the observations, behind the access rule."""
+"""The thumbnails and the observations, behind the access rule."""
 
 from collections.abc import Callable
 from pathlib import Path
 from uuid import UUID
 
 from django.http import Http404, HttpResponse
-from django.http.response import HttpResponseBase
-from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
@@ -14,17 +12,7 @@ from accounts.roles import SignedInRequest
 from library import observations
 from library.access import video_to_see
 from library.models import Analysis
-from library.playback import playable
 from library.player import analysis_of
-from library.streaming.ranges import file_response
-
-
-@require_safe
-@cache_control(private=True, no_cache=True)
-def stream(request: SignedInRequest, video_id: UUID) -> HttpResponseBase:
-    if not (file := playable(_analysis(request, video_id))):
-        raise Http404
-    return file_response(request, file.path, file.media_type)
 
 
 @require_safe
@@ -57,12 +45,12 @@ def _lasting(read: Callable[[], bytes], media_type: str) -> HttpResponse:
 
 
 def _folder(request: SignedInRequest, video_id: UUID, analysis_id: UUID) -> Path:
-    if (analysis := _analysis(request, video_id)).id != analysis_id:
+    if (analysis := analysis_to_see(request, video_id)).id != analysis_id:
         raise Http404
     return analysis.folder
 
 
-def _analysis(request: SignedInRequest, video_id: UUID) -> Analysis:
+def analysis_to_see(request: SignedInRequest, video_id: UUID) -> Analysis:
     if not (analysis := analysis_of(video_to_see(request.user, video_id))):
         raise Http404
     return analysis

@@ -9,6 +9,9 @@ const MORPH = {
   // Scripts own what is inside `data-keep`, and users own a form from their first edit until they save it.
   callbacks: {
     beforeNodeMorphed: (node, fresh) => !node.isEqualNode(fresh) && !node.matches?.("[data-keep], form[data-edited]"),
+    // These two are source.js's.
+    beforeAttributeUpdated: (name, node) => !(name === "src" && node.matches("video[data-stream]")),
+    beforeNodeRemoved: (node) => !node.matches?.("video ~ source-notes"),
   },
 };
 

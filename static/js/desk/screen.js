@@ -1,6 +1,7 @@
 // Two video elements take turns. One plays while the other waits beneath it on the next rally's first frame.
 
-import { byId, on, toast, write } from "../dom.js";
+import { byId, on, write } from "../dom.js";
+import { load, loaded } from "../source.js";
 
 const SPEEDS = [1, 1.5, 2, 3];
 const SPEED_KEY = "reelrank.speed";
@@ -32,7 +33,7 @@ function cue(video, stream, playback) {
   cued.set(video, nameOf(stream, playback));
   // Until it is there, it would show another rally's picture.
   video.classList.remove("ready");
-  if (video.getAttribute("src") !== stream || video.error) video.src = stream;
+  if (loaded(video) !== stream || video.error) load(video, stream);
   video.currentTime = playback[0];
 }
 
@@ -67,7 +68,7 @@ export const screen = {
   /** From this share of the rally on. */
   replay(share = 0) {
     if (!span) return;
-    if (front.error) front.load();
+    if (front.error) load(front, loaded(front));
     front.currentTime = span[0] + share * (span[1] - span[0]);
     start();
   },
@@ -108,7 +109,6 @@ function eachFrame() {
 for (const video of [front, spare]) {
   for (const type of ["play", "pause", "timeupdate"]) video.addEventListener(type, eachFrame);
   for (const type of ["seeked", "loadeddata"]) video.addEventListener(type, () => video.seeking || video.classList.add("ready"));
-  video.addEventListener("error", () => video === front && toast("The video cannot be played. Check the connection, and press Replay.", "bad"));
 }
 on("click", "#played", (track, { offsetX }) => screen.replay(offsetX / track.clientWidth));
 setSpeed();

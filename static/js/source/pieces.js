@@ -1,0 +1,66 @@
+// Plays an HLS playlist whose pieces the server may still have to make.
+
+/** How far ahead to fetch. Each piece costs the server a conversion, so a paused video asks for little. */
+const PLAYING_S = 20;
+const PAUSED_S = 3;
+const PATIENCE_MS = 600_000; // the server ends the wait itself, and says why
+const STALLED_MS = 2000;
+const FOLLOW_MS = 40;
+
+/** Safari has its own player, which alone works on older iPhones and with AirPlay. */
+const playsNatively = (video) => video.canPlayType("application/vnd.apple.mpegurl") && ("webkitShowPlaybackTargetPicker" in video || !window.MediaSource);
+
+/** It ends with `signal`. `troubled(fatal)` is called when the server should be asked what is wrong. */
+export function playPieces(video, address, signal, troubled) {
+  if (playsNatively(video)) natively(video, address, signal, troubled);
+  else withHlsJs(video, address, signal, troubled).catch(() => troubled(true));
+}
+
+function every(interval_ms, signal, action) {
+  const timer = setInterval(action, interval_ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return timer;
+}
+
+function natively(video, address, signal, troubled) {
+  video.src = address;
+  every(STALLED_MS, signal, () => !video.paused && video.readyState < video.HAVE_FUTURE_DATA && troubled(false));
+}
+
+async function withHlsJs(video, address, signal, troubled) {
+  const { default: Hls } = await import("../../vendor/hls/hls.light.min.js");
+  if (signal.aborted) return;
+  const retry = { maxNumRetry: 3, retryDelayMs: 500, maxRetryDelayMs: 2000 };
+  const patient = { default: { maxTimeToFirstByteMs: PATIENCE_MS, maxLoadTimeMs: PATIENCE_MS, timeoutRetry: null, errorRetry: retry } };
+  const hls = new Hls({
+    autoStartLoad: false,
+    enableWorker: false, // it would be a blob, which the content security policy forbids
+    backBufferLength: 60,
+    maxFragLookUpTolerance: 0, // or a seek to the end of one piece would land on the next
+    fragLoadPolicy: patient,
+    manifestLoadPolicy: patient,
+  });
+  signal.addEventListener("abort", () => hls.destroy());
+  video.addEventListener("sourcefailed", () => hls.stopLoad(), { signal });
+  hls.on(Hls.Events.ERROR, (_, { fatal, details }) => (fatal || !details.startsWith("buffer")) && troubled(fatal));
+
+  const fetchAhead = () => (hls.config.maxBufferLength = hls.config.maxMaxBufferLength = video.paused ? PAUSED_S : PLAYING_S);
+  for (const type of ["play", "pause"]) video.addEventListener(type, fetchAhead, { signal });
+  fetchAhead();
+
+  // Until the first piece is there, an element takes a new time without any event.
+  let from;
+  function follow() {
+    if (video.readyState) return clearInterval(following);
+    if (video.currentTime === from || (video.preload === "none" && video.paused)) return;
+    hls.startLoad((from = video.currentTime), true);
+  }
+  let following;
+  hls.once(Hls.Events.MANIFEST_PARSED, () => (following = every(FOLLOW_MS, signal, follow)));
+
+  const { playbackRate, paused } = video;
+  hls.loadSource(address);
+  hls.attachMedia(video);
+  video.playbackRate = playbackRate;
+  if (!paused) video.play().catch(() => {});
+}
