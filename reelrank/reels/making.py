@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeAlias
 
 import reelrank
 from reelrank.errors import BadInput, ReelrankError, file_name, naming
 from reelrank.media.probe import probe
-from reelrank.media.source import Source
+from reelrank.media.source import Files, Source, paths_of
 from reelrank.models.ranker import Ranker
 from reelrank.records import Analysis, Mode, Progress, Span
 from reelrank.reels.choosing import Material, Order, check, choose
@@ -24,16 +24,14 @@ from reelrank.reels.reel import Reel
 from reelrank.reels.render import Options, render
 from reelrank.timecode import timecode
 
-Paths: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]]
-
 _FILM = ".mp4"
 _PLAIN = Options()
 _LONGEST_NAME = 50
 
 
 def make_reel(
-    videos: Paths,
-    outputs: Paths = (),
+    videos: Files | Sequence[Files],
+    outputs: Files = (),
     *,
     length: str | float | None,
     order: Order = "match",
@@ -47,33 +45,36 @@ def make_reel(
 ) -> Reel:
     """Analyse the videos, choose a reel, and write it to each output in the format of its extension.
 
+    One of the `videos` may itself be a list of files that play as one, such as a camera's chapters.
+
     `length` is in seconds or as in "2:30"; None takes all of the play. `clips` is a folder for an MP4 of
     each clip. `uncut` times chapter lists for the video itself. Whatever can be refused without an
     analysis is refused before it, with a `ReelrankError`. An error raised by `progress` cancels.
     """
     length_s = parse_length(length) if isinstance(length, str) else length
     check(length_s, order)
-    paths, files, folder = _paths(videos), _paths(outputs), None if clips is None else Path(clips)
+    recorded = list(map(paths_of, [videos] if isinstance(videos, str | PathLike) else videos))
+    files, folder = paths_of(outputs), None if clips is None else Path(clips)
     extensions = {path.suffix.lower() for path in files}
     renders = _FILM in extensions or folder is not None
     _check_request(files, renders, options, uncut)
 
-    with staged(files, folder, [*paths, *options.files.values()], overwrite) as drafts:
-        sources = _probed(paths)
+    with staged(files, folder, [*chain(*recorded), *options.files.values()], overwrite) as drafts:
+        sources = _probed(recorded)
         _rehearse(sources, extensions, options if renders else None, uncut)
         report, analysed = progress or (lambda stage, share: None), 0.5 if renders else 1.0
-        parts = _parts(report, 0, analysed, [source.duration_s for source in sources])
+        parts = portions(report, 0, analysed, [source.duration_s for source in sources])
         analyses = []
-        for path, part in zip(paths, parts, strict=True):
-            with naming(path):
-                analyses.append(reelrank.analyse(path, mode=mode, progress=part))
+        for paths, source, part in zip(recorded, sources, parts, strict=True):
+            with naming(paths[0]):
+                analyses.append(reelrank.analyse(source, mode=mode, progress=part))
         reel = replace(_chosen(sources, analyses, ranker or Ranker(), length_s, order), title=options.title)
 
         films = _write_lists(reel, {path: drafts[path] for path in files}, uncut)
         if folder:
             films |= {drafts[folder] / name: (clip,) for name, clip in clip_files(reel).items()}
         lengths_s = [sum(clip.span.length_s for clip in film) for film in films.values()]
-        for (draft, film), part in zip(films.items(), _parts(report, analysed, 1, lengths_s), strict=True):
+        for (draft, film), part in zip(films.items(), portions(report, analysed, 1, lengths_s), strict=True):
             render(film, draft, options, part)
     return reel
 
@@ -88,10 +89,6 @@ def clip_files(reel: Reel) -> dict[str, Clip]:
     }
 
 
-def _paths(given: Paths) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))
-
-
 def _check_request(files: Sequence[Path], renders: bool, options: Options, uncut: bool) -> None:
     for path in files:
         if path.suffix.lower() not in (_FILM, *LISTS):
@@ -102,15 +99,16 @@ def _check_request(files: Sequence[Path], renders: bool, options: Options, uncut
         raise BadInput(f"Only a chapter list can be timed for the uncut video: {', '.join(CHAPTERS)}.")
 
 
-def _probed(paths: Sequence[Path]) -> list[Source]:
-    if not paths:
+def _probed(recorded: Sequence[Sequence[Path]]) -> list[Source]:
+    if not (recorded and all(recorded)):
         raise BadInput("A reel needs at least one video.")
     sources: list[Source] = []
-    for path in paths:
-        with naming(path):
-            source = probe(path)
-        if any(path.samefile(other.path) for other in sources):
-            raise BadInput(f"{file_name(path)} is given twice.")
+    for paths in recorded:
+        with naming(*paths):
+            source = probe(paths)
+        for path in paths:
+            if any(path.samefile(each) for other in sources for each in other.paths):
+                raise BadInput(f"{file_name(path)} is given twice.")
         sources.append(source)
     return sources
 
@@ -152,6 +150,7 @@ def _chosen(
 
     notes = list(filter(None, dict.fromkeys(ranker.caveat(each.mode) for each in analyses)))
     for source, analysis in zip(sources, analyses, strict=True):
+        notes += [f"{file_name(source.path)}: {each.note}" for each in analysis.damage]
         if not analysis.segments:
             notes.append(f"No rallies were found in {file_name(source.path)}.")
     if length_s and not fits(sum(pick.span.length_s for pick in picks), length_s):
@@ -172,7 +171,7 @@ def _write_lists(reel: Reel, drafts: Mapping[Path, Path], uncut: bool) -> dict[P
     return films
 
 
-def _parts(progress: Progress, start: float, end: float, weights: Sequence[float]) -> list[Progress]:
+def portions(progress: Progress, start: float, end: float, weights: Sequence[float]) -> list[Progress]:
     """One for each step of the work between two shares of the whole."""
 
     def part(done: float, weight: float) -> Progress:
