@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.http import Http404
 
-from accounts import push
+from accounts import push, turns
 from accounts.models import User
 from feedback.models import Entry, Profile
 
@@ -54,7 +54,8 @@ def named_profile(user: User, profile_id: UUID) -> Profile:
 def append(profile: Profile, client_id: UUID, kind: str, **columns: Any) -> None:
     """Nothing happens if the user has sent this id before."""
     entry = Entry(user_id=profile.user_id, profile=profile, client_id=client_id, kind=kind, **columns)
-    Entry.objects.bulk_create([entry], ignore_conflicts=True)
+    with turns.own_rows(profile.user_id):
+        Entry.objects.bulk_create([entry], ignore_conflicts=True)
     push.notify(push.user_topic(profile.user_id))
 
 

@@ -93,12 +93,45 @@ def serve(worker: bool) -> None:
 
 
 @main.command()
-def worker() -> None:
-    """Analyse videos and train models for a server."""
+@click.option("--queue", "queues", multiple=True, help="Take only this queue's jobs. Repeatable.")
+def worker(queues: tuple[str, ...]) -> None:
+    """Analyse videos, render reels and train models for a server."""
     _open_library()
+    from library.jobs.queue import QUEUES
     from library.jobs.worker import work
 
-    work()
+    if not set(queues) <= set(QUEUES):
+        raise ReelrankError(f"The queues are {', '.join(QUEUES)}.")
+    work(queues or QUEUES)
+
+
+@main.command()
+@click.argument("folder", type=_PATH)
+def backup(folder: Path) -> None:
+    """Add a dated backup of the library to FOLDER. The server may keep running."""
+    _connect()  # and no upgrade, since the server may be the earlier version
+    from hlsite.commands.keeping import backup
+
+    backup(folder)
+
+
+@main.command()
+@click.argument("folder", type=_PATH)
+def restore(folder: Path) -> None:
+    """Fill an empty library from a backup, or from the latest in FOLDER."""
+    _connect()
+    from hlsite.commands.keeping import restore
+
+    restore(folder)
+
+
+@main.command()
+def move_database() -> None:
+    """Move the library from SQLite to the PostgreSQL database in REELRANK_DATABASE_URL."""
+    _connect()
+    from hlsite.commands.keeping import move_database
+
+    move_database()
 
 
 @main.command("import")
@@ -231,3 +264,9 @@ def _open_library() -> None:
     from hlsite.commands.startup import open_library
 
     open_library()
+
+
+def _connect() -> None:
+    from hlsite.commands.startup import connect
+
+    connect()

@@ -1,6 +1,5 @@
 """The one folder that holds all state."""
 
-import sqlite3
 from pathlib import Path
 
 from django.core.management.utils import get_random_secret_key
@@ -21,10 +20,3 @@ def secret_key(folder: Path) -> str:
         if not path.read_text():
             path.write_text(get_random_secret_key())
         return path.read_text()
-
-
-def journal_mode() -> str:
-    """WAL, unless this SQLite has the WAL-reset bug, which can corrupt a database."""
-    version = sqlite3.sqlite_version_info
-    fixed = version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45)
-    return "wal" if fixed else "truncate"

@@ -11,7 +11,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from hlsite import data_folder
+from hlsite import data_folder, databases
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -24,6 +24,15 @@ def _bytes(name: str, default_gb: int) -> int:
         raise ImproperlyConfigured(f"{name} must be a number of gigabytes, such as {default_gb}.") from None
 
 
+def _whole(name: str, default: int, allowed: range) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not (text.isdecimal() and int(text) in allowed):
+        raise ImproperlyConfigured(
+            f"{name} must be a number from {allowed[0]} to {allowed[-1]}; got {text!r}."
+        )
+    return int(text)
+
+
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _CHECKOUT = not (_PACKAGE / "templates").is_dir()
@@ -32,12 +41,11 @@ _ASSETS = _PACKAGE.parent if _CHECKOUT else _PACKAGE
 _DEFAULT_DATA = _ASSETS / "data" if _CHECKOUT else click.get_app_dir("reelrank")
 DATA_DIR = data_folder.prepare(Path(env.str("REELRANK_DATA", "") or _DEFAULT_DATA))
 SECRET_KEY = data_folder.secret_key(DATA_DIR)
+BACKED_UP = ("secret_key", "videos", "reels", "shares")
+"""Beside the database. The rest of the data folder is made again when it is needed."""
 
 HOST = env.str("REELRANK_HOST", "") or "127.0.0.1"  # to a socket, an empty host means every address
-_PORT = env.str("REELRANK_PORT", "").strip() or "8000"
-if not (_PORT.isdecimal() and int(_PORT) < 2**16):
-    raise ImproperlyConfigured(f"REELRANK_PORT must be a number up to 65535; got {_PORT!r}.")
-PORT = int(_PORT)
+PORT = _whole("REELRANK_PORT", 8000, range(2**16))
 PUBLIC_URL = env.str("REELRANK_URL", "").strip().rstrip("/").lower()
 if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
     raise ImproperlyConfigured(f"REELRANK_URL must look like https://video.example.org; got {PUBLIC_URL!r}.")
@@ -77,6 +85,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
+    "hlsite.middleware.streams_without_database",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -129,19 +138,18 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-JOURNAL_MODE = data_folder.journal_mode()
+JOURNAL_MODE = databases.journal_mode()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "reelrank.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": f"PRAGMA journal_mode={JOURNAL_MODE}",
-        },
-    }
-}
+_POSTGRES = env.str("REELRANK_DATABASE_URL", "").strip()
+SQLITE_PATH = DATA_DIR / databases.SQLITE_NAME
+DATABASES = {"default": databases.postgres(_POSTGRES) if _POSTGRES else databases.sqlite(SQLITE_PATH)}
+REDIS_URL = env.str("REELRANK_REDIS_URL", "").strip()
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("REELRANK_REDIS_URL must look like redis://host:6379/0.")
+WEB_PROCESSES = _whole("REELRANK_WEB_PROCESSES", 1, range(1, 65))
+if WEB_PROCESSES > 1 and not REDIS_URL:
+    raise ImproperlyConfigured("Several web processes need Redis. Set REELRANK_REDIS_URL.")
+# Each web process has a layer of its own. `accounts.wire` joins them through Redis.
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels.layers.InMemoryChannelLayer",
@@ -192,8 +200,11 @@ JOBS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {message}", "style": "{", "datefmt": "%H:%M:%S"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"job": {"()": "library.jobs.logs.NameTheJob"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {job}{message}", "style": "{", "datefmt": "%Y-%m-%d %H:%M:%S"}
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["job"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"library": {"level": "INFO"}, "django": {"level": "ERROR"}},
 }

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from accounts.models import User
+from hlsite import status
 
 
 @login_not_required
@@ -14,6 +15,10 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("status/", status.StatusPage.as_view(), name="status"),
+    path("status/retry/", status.act, {"action": "retry"}, name="retry_all_jobs"),
+    path("status/<int:job_id>/retry/", status.act, {"action": "retry"}, name="retry_any_job"),
+    path("status/<int:job_id>/cancel/", status.act, {"action": "cancel"}, name="cancel_any_job"),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("library.urls")),

@@ -26,14 +26,18 @@ def all_ended(processes):
     return not any(each.is_running() and each.status() != "zombie" for each in processes)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Server:
-    def __init__(self, folder, command=(COMMAND, "serve")):
-        self._command = command
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+    def __init__(self, folder, command=(COMMAND, "serve"), **settings):
+        self._command, port = command, free_port()
         self.url = f"http://127.0.0.1:{port}"
-        self.data, self._log = Path(folder, "data"), Path(folder, "server.log")
+        self.data, self._log = Path(folder, "data"), Path(folder, f"server-{port}.log")
         self.env = {**os.environ, "REELRANK_DATA": str(self.data), "REELRANK_PORT": str(port)}
+        self.env |= {f"REELRANK_{name.upper()}": str(value) for name, value in settings.items()}
         self.env.setdefault("REELRANK_SCENES", "off")  # it would download weights, and re-rank open pages
 
     def __enter__(self):

@@ -1,6 +1,7 @@
 """`reelrank rank`: one video to a table or to JSON, with no server and no database."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from hlsite.commands.model_files import read_model, read_ranker
 from hlsite.commands.progress import ProgressLine
 from hlsite.commands.tables import aligned
 from reelrank.errors import naming
+from reelrank.media.chapters import in_order
 from reelrank.models.measures import named
 from reelrank.models.ranker import WEIGHED, Ranker
 from reelrank.moments import signatures_of, top_moments
@@ -29,23 +31,32 @@ _EXTRA_COLUMNS = {
 }
 
 
-def rank(video: Path, *, as_json: bool, mode: Mode | None, model: Path | None, scene: Path | None) -> None:
+def rank(
+    video: Sequence[Path], *, as_json: bool, mode: Mode | None, model: Path | None, scene: Path | None
+) -> None:
+    """`video` is one file, or those that play as one."""
+    video = in_order(video)
     ranker = read_ranker(model, "Give it with --scene.")
     scenes = SceneFile.from_bytes(read_model(scene)) if scene else None
     progress = ProgressLine()
     try:
-        with naming(video):
+        with naming(*video):
             analysis = reelrank.analyse(video, mode=mode, progress=progress)
             analysis = _with_scenes(video, analysis, scenes, progress) if scenes else analysis
     finally:
         progress.clear()
     if caveat := ranker.caveat(analysis.mode):
         click.echo(caveat, err=True)
+    if as_json:
+        for each in analysis.damage:
+            click.echo(each.note, err=True)
     report = _report(analysis, ranker.for_mode(analysis.mode))
     click.echo(json.dumps(report, allow_nan=False) if as_json else _table(report))
 
 
-def _with_scenes(video: Path, analysis: Analysis, file: SceneFile, progress: ProgressLine) -> Analysis:
+def _with_scenes(
+    video: Sequence[Path], analysis: Analysis, file: SceneFile, progress: ProgressLine
+) -> Analysis:
     cause = f"The scene model was not made for {analysis.mode} video."
     if analysis.mode in file.modes:
         try:
@@ -85,6 +96,7 @@ def _report(analysis: Analysis, ranker: Ranker) -> dict[str, Any]:
             {**_span(each), "kind": each.kind, "segments": list(map(_span, each.segments))}
             for each in analysis.breaks
         ],
+        "damage": [{**_span(each), "kind": each.kind, "note": each.note} for each in analysis.damage],
     }
 
 
@@ -138,4 +150,4 @@ def _left_out(report: dict[str, Any]) -> list[str]:
         f"Left out: {timecode(each['start_s'])} to {timecode(each['end_s'])}, {each['kind']}"
         + (f", with {len(each['segments'])} unranked" if each["segments"] else "")
         for each in report["breaks"]
-    ]
+    ] + [each["note"] for each in report["damage"]]

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,12 @@ import reelrank
 from hlsite.commands.model_files import read_ranker
 from hlsite.commands.progress import ProgressLine
 from reelrank.errors import BadInput, file_name
+from reelrank.media.chapters import recordings, skips_chapters
+from reelrank.media.continuity import continues
 from reelrank.records import Mode
 from reelrank.reels.choosing import Order
 from reelrank.reels.render import Options
+from reelrank.reels.render.options import FontLacks
 from reelrank.timecode import timecode
 
 
@@ -51,10 +55,11 @@ def reel(
         raise BadInput("Say where the reel goes: -o reel.mp4, or --clips FOLDER.")
     if model and model.resolve() in map(Path.resolve, outputs):
         raise BadInput(f"{file_name(model)} is the model, so the reel cannot be written there.")
+    recorded = recordings(videos, continues)
     progress = ProgressLine()
     try:
         made = reelrank.make_reel(
-            videos,
+            [each.paths for each in recorded],
             outputs,
             length=length,
             order=order,
@@ -66,8 +71,15 @@ def reel(
             overwrite=overwrite,
             progress=progress,
         )
+    except FontLacks as error:
+        hint = "Or give --font a .ttf or .otf file that can, such as Noto Sans for that script."
+        raise BadInput(f"{error} {hint}") from error
     finally:
         progress.clear()
+    # Chapters are missed only between those given: a user may well ask for the last one alone.
+    for earlier, later in pairwise(recorded):
+        if skips_chapters(earlier.paths[-1], later.paths[0]):
+            click.echo(later.note, err=True)
     for note in made.notes:
         click.echo(note, err=True)
     count = f"{len(made.clips)} clip{'s' * (len(made.clips) != 1)}"

@@ -26,30 +26,38 @@ _M_ARENA_MAX = -8  # from malloc.h
 
 def serve(*, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
+        if not settings.REDIS_URL:  # pushes then stay in one process, and a second's tabs would miss them
+            stack.enter_context(only_server())
+        listener = stack.enter_context(_listen())
+        if with_worker:
+            stack.enter_context(_kept_alive("library.jobs.worker.work"))
+        for _ in range(settings.WEB_PROCESSES - 1):
+            stack.enter_context(_kept_alive(f"{__name__}.answer", listener))
+        answer(listener, announce=True)
+
+
+def answer(listener: socket.socket, *, announce: bool = False) -> None:
+    """Be a web process."""
     _share_one_heap()
-    with (
-        contextlib.suppress(KeyboardInterrupt),
-        _only_server(),
-        _listen() as listener,
-        _worker() if with_worker else contextlib.nullcontext(),
-    ):
-        config = uvicorn.Config(
-            "hlsite.asgi:application",
-            lifespan="on",
-            log_config=None,
-            access_log=False,  # addresses hold invitation tokens
-            server_header=False,
-            ws_max_size=2**16,  # a page posts anything longer over HTTP
-            timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
-        )
-        config.load()
-        # A page is drawn in one thread and sent in another. These keep either from pausing the other long.
-        sys.setswitchinterval(0.001)
-        # A ranking's products are small, and idle BLAS threads would spin on the cores that others need.
-        threadpool_limits(1)
-        gc.freeze()
+    config = uvicorn.Config(
+        "hlsite.asgi:application",
+        lifespan="on",
+        log_config=None,
+        access_log=False,  # addresses hold invitation tokens
+        server_header=False,
+        ws_max_size=2**16,  # a page posts anything longer over HTTP
+        timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
+    )
+    config.load()
+    # A page is drawn in one thread and sent in another. These keep either from pausing the other long.
+    sys.setswitchinterval(0.001)
+    # A ranking's products are small, and idle BLAS threads would spin on the cores that others need.
+    threadpool_limits(1)
+    gc.freeze()
+    if announce:
         _announce(listener.getsockname()[1])
-        uvicorn.Server(config).run([listener])
+    uvicorn.Server(config).run([listener])
 
 
 def _share_one_heap() -> None:
@@ -59,8 +67,7 @@ def _share_one_heap() -> None:
 
 
 @contextlib.contextmanager
-def _only_server() -> Iterator[None]:
-    """Pushes travel inside one process, so a second server's tabs would miss them."""
+def only_server() -> Iterator[None]:
     try:
         held = FileLock(settings.DATA_DIR / "server.lock").acquire(blocking=False)
     except Timeout:
@@ -85,15 +92,13 @@ def _listen() -> socket.socket:
 
 
 @contextlib.contextmanager
-def _worker() -> Iterator[None]:
-    """Keep a worker process alive for as long as the server runs."""
+def _kept_alive(*call: object) -> Iterator[None]:
+    """Keep a child process at this function, with these arguments, for as long as the server runs."""
     stopping = threading.Event()
 
     def supervise() -> None:
         while not stopping.is_set():
-            process = multiprocessing.get_context("spawn").Process(
-                target=run_as_child, args=("library.jobs.worker.work",)
-            )
+            process = multiprocessing.get_context("spawn").Process(target=run_as_child, args=call)
             process.start()
             while not stopping.wait(1) and process.is_alive():
                 pass

@@ -5,19 +5,34 @@ import os
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
+from django.db import DatabaseError, connection
 from filelock import FileLock
 
 from reelrank.errors import ReelrankError
 
 
-def open_library() -> None:
+def connect() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hlsite.settings"
     try:
         django.setup()
+        if connection.vendor == "postgresql":  # the pool would wait, and then not say why
+            connection.Database.connect(**connection.get_connection_params()).close()
     except ImproperlyConfigured as error:
         raise ReelrankError(str(error)) from error
     except OSError as error:
         raise ReelrankError(f"Cannot use the data folder {error.filename}: {error.strerror}.") from error
+    except connection.Database.Error as error:
+        raise ReelrankError(f"Cannot reach the database: {str(error).splitlines()[0]}") from error
+
+
+def open_library() -> None:
+    connect()
+    from hlsite.keeping.moving import check_database
+    from hlsite.keeping.upgrading import upgrade
+
     with FileLock(settings.DATA_DIR / "migrate.lock"):
-        call_command("migrate", verbosity=0, skip_checks=True)
+        try:
+            check_database()
+            upgrade()
+        except DatabaseError as error:
+            raise ReelrankError(f"Cannot open the database: {str(error).splitlines()[0]}.") from error

@@ -33,6 +33,6 @@ def become_idle_child() -> None:
     become_child()
 
 
-def run_as_child(function_path: str) -> None:
+def run_as_child(function_path: str, *arguments: object) -> None:
     become_child()
-    import_string(function_path)()
+    import_string(function_path)(*arguments)

@@ -1,5 +1,6 @@
 """A job's life in the database: added, claimed under a lease, reported on, and finished or failed."""
 
+import logging
 from datetime import datetime, timedelta
 from functools import cache, partial
 from typing import Any
@@ -9,17 +10,22 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
-from huey import SqliteHuey
+from huey import PriorityRedisHuey, SqliteHuey
+from redis import ConnectionPool
 
 from accounts import push
+from library.jobs.workers import MACHINE
 from library.models import Job, Video
 
+logger = logging.getLogger(__name__)
+
 IDLE = "idle"
-"""Its jobs pause, and lose nothing, while a job of another queue runs."""
+"""Its jobs pause, and lose nothing, while a job of another queue runs on the same machine."""
 
 QUEUES = ("short", "long", "play", "render", IDLE)
 LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
 ATTEMPTS = 3
+CANCELLED = "It was cancelled."
 
 housekeeping = Signal()
 """Sent by a worker every few seconds, with `starting` the first time, for work that nobody asks for."""
@@ -32,21 +38,23 @@ class JobWithdrawn(Exception):
 @cache
 def runner_task(queue_name: str) -> Any:
     """The huey task that runs one job of this queue; `.huey` is the queue itself."""
-    huey = SqliteHuey(
-        queue_name,
-        filename=str(settings.DATA_DIR / "queue.sqlite3"),
-        journal_mode=settings.JOURNAL_MODE,
-        timeout=20,
-        immediate=False,
-        results=False,
-    )
 
     def run(job_id: int) -> None:
         from library.jobs.runner import runner  # which builds on this module
 
-        runner(queue_name).run(job_id)
+        push.reconnecting(runner(queue_name).run, job_id)
 
-    return huey.task()(run)
+    return _huey(queue_name).task()(run)
+
+
+def _huey(queue_name: str) -> Any:
+    """It only wakes workers. What it loses, `recover` sends again from the database."""
+    options = {"immediate": False, "results": False}
+    if not settings.REDIS_URL:
+        file = {"filename": str(settings.DATA_DIR / "queue.sqlite3"), "journal_mode": settings.JOURNAL_MODE}
+        return SqliteHuey(queue_name, timeout=20, **file, **options)
+    pool = ConnectionPool.from_url(settings.REDIS_URL, socket_timeout=5, socket_connect_timeout=2)
+    return PriorityRedisHuey(push.redis_name(queue_name), connection_pool=pool, **options)
 
 
 def topic(kind: str, subject: str) -> str:
@@ -76,7 +84,7 @@ def claim(job_id: int) -> Job | None:
     with transaction.atomic():
         waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
         started = {"started": timezone.now(), "lease_until": _lease_end(), "attempts": F("attempts") + 1}
-        if not waiting.update(state=Job.State.RUNNING, stage="Starting", share=0, **started):
+        if not waiting.update(state=Job.State.RUNNING, stage="Starting", share=0, machine=MACHINE, **started):
             return None
         job = Job.objects.get(pk=job_id)
         _announce(job)
@@ -91,6 +99,25 @@ def cancel(jobs: QuerySet[Job]) -> None:
         job.delete()
 
 
+@transaction.atomic
+def halt(jobs: QuerySet[Job]) -> None:
+    """As `cancel`, but each stays, as one that has failed, to be tried again."""
+    for job in list(jobs.exclude(state=Job.State.FAILED)):
+        Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, error=CANCELLED)
+        _announce(job)
+
+
+@transaction.atomic
+def retry(jobs: QuerySet[Job]) -> int:
+    """Queue those that have failed. Each keeps its row, since some are known to their work by that alone."""
+    failed = list(jobs.filter(state=Job.State.FAILED))
+    for job in failed:
+        Job.objects.filter(pk=job.pk).update(state=Job.State.QUEUED, attempts=0, stage="", share=0, error="")
+        transaction.on_commit(partial(send, job), robust=True)
+        _announce(job)
+    return len(failed)
+
+
 def held(job: Job) -> QuerySet[Job]:
     """The job's row, for as long as this attempt holds it."""
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, started=job.started)
@@ -99,8 +126,8 @@ def held(job: Job) -> QuerySet[Job]:
 def must_give_way(job: Job) -> bool:
     if settings.JOBS[job.kind][1] != IDLE:
         return False
-    running = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now())
-    return running.exclude(kind__in=_kinds_on([IDLE])).exists()
+    running = Job.objects.filter(state=Job.State.RUNNING, machine=MACHINE, lease_until__gt=timezone.now())
+    return running.exclude(kind__in=kinds_on([IDLE])).exists()
 
 
 def renew(job: Job) -> None:
@@ -143,13 +170,14 @@ def put_back(job: Job, *, counted: bool) -> None:
 def recover() -> None:
     """Take back the jobs of dead workers, and send again any that a queue has dropped."""
     for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now()):
+        logger.warning("%s: its worker on %s has gone silent", job, job.machine)
         put_back(job, counted=True)
     empty = [name for name in QUEUES if not runner_task(name).huey.pending_count()]
-    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=_kinds_on(empty)).order_by("id")):
+    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds_on(empty)).order_by("id")):
         send(job)
 
 
-def _kinds_on(queue_names: list[str]) -> list[str]:
+def kinds_on(queue_names: list[str]) -> list[str]:
     return [kind for kind, (_, queue_name, _) in settings.JOBS.items() if queue_name in queue_names]
 
 
@@ -159,6 +187,6 @@ def _lease_end() -> datetime:
 
 def _announce(job: Job) -> None:
     if job.video_id:
-        push.notify(push.LIBRARY, push.video_topic(job.video_id))
+        push.notify(push.JOBS, push.LIBRARY, push.video_topic(job.video_id))
     else:
-        push.notify(topic(job.kind, job.subject) if job.subject else push.TRAINING)
+        push.notify(push.JOBS, topic(job.kind, job.subject) if job.subject else push.TRAINING)

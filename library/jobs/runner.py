@@ -14,7 +14,8 @@ import psutil
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from library.jobs import queue
+from accounts import push
+from library.jobs import logs, queue
 from library.jobs.processes import become_child, become_idle_child
 from library.models import Job, Video
 from reelrank.errors import ReelrankError
@@ -45,8 +46,12 @@ class Runner:
             try:
                 self._watch(job, self._pool().submit(execute, job))
             except BrokenExecutor:
+                logger.warning("%s: its process has died", job)
                 self._end_child()
                 queue.put_back(job, counted=not self._stopping.is_set())
+            except Exception:
+                self._end_child()  # nobody renews its lease now, so the job will be given out again
+                raise
             finally:
                 self._job, self._last_used = None, time.monotonic()
             if job.video_id and not Video.with_binned.filter(pk=job.video_id).exists():
@@ -115,6 +120,11 @@ def _give_way(job: Job, share: float) -> None:
 
 def execute(job: Job) -> None:
     """Do a claimed job, here and now."""
+    with logs.naming(job):
+        push.reconnecting(_execute, job)
+
+
+def _execute(job: Job) -> None:
     reported = ("", 0.0)
 
     def progress(stage: str, share: float) -> None:
@@ -125,17 +135,18 @@ def execute(job: Job) -> None:
             reported = stage, time.monotonic()
 
     began = time.monotonic()
+    logger.info("attempt %d, on %s", job.attempts, job.video_id or job.subject or "the library")
     try:
         _give_way(job, 0)
         import_string(settings.JOBS[job.kind][0])(job, progress)
     except (queue.JobWithdrawn, Video.DoesNotExist):
-        logger.info("%s was withdrawn", job)
+        logger.info("withdrawn")
     except ReelrankError as error:
-        logger.info("%s failed: %s", job, error)
+        logger.info("failed: %s", error)
         queue.fail(job, str(error))
     except Exception as error:
-        logger.exception("%s failed", job)
+        logger.exception("failed")
         cause = getattr(error, "strerror", None) or type(error).__name__
         queue.fail(job, f"Something went wrong on the server ({cause}). Its log has the details.")
     else:
-        logger.info("%s took %.1f s", job, time.monotonic() - began)
+        logger.info("took %.1f s", time.monotonic() - began)

@@ -1,5 +1,7 @@
 """Work for the workers."""
 
+import uuid
+
 from django.db import models
 from django.utils import timezone
 
@@ -21,6 +23,7 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
     started = models.DateTimeField(null=True)
+    machine = models.CharField(max_length=255, blank=True, help_text="Where it last ran.")
     stage = models.CharField(max_length=80, blank=True)
     share = models.FloatField(default=0)
     error = models.TextField(blank=True)
@@ -38,3 +41,17 @@ class Job(models.Model):
         if self.started is None or self.share < 0.02:
             return None
         return (timezone.now() - self.started).total_seconds() * (1 - self.share) / self.share
+
+
+class Worker(models.Model):
+    """A worker process, as it last reported."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    machine = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField()
+    queues = models.JSONField()
+    started = models.DateTimeField(auto_now_add=True)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.machine}, process {self.pid}"

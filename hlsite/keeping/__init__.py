@@ -1,0 +1,1 @@
+"""Keeping a library whole: backups, upgrades, and the move to another database."""
