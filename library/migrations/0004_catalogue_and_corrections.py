@@ -55,9 +55,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="analysis",
+            name="corrections",
+            field=models.JSONField(default=list, help_text="The ids of the edits that shaped its segments."),
+        ),
+        migrations.AddField(
+            model_name="analysis",
+            name="damage",
+            field=models.JSONField(default=list, help_text="What could not be read of the file."),
+        ),
+        migrations.AddField(
+            model_name="analysis",
+            name="redrawn",
+            field=models.JSONField(
+                default=list, help_text="The start and end of each correction, undone or not."
+            ),
+        ),
+        migrations.AddField(
             model_name="collection",
             name="viewers_share",
             field=models.BooleanField(default=False, help_text="They may make public links to its clips."),
+        ),
+        migrations.AddField(
+            model_name="edit",
+            name="spans_s",
+            field=models.JSONField(
+                default=list, help_text="Of a correction: the start and end of each rally."
+            ),
         ),
         migrations.AddField(
             model_name="job",
@@ -124,6 +148,42 @@ class Migration(migrations.Migration):
             model_name="video",
             name="tags",
             field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AlterField(
+            model_name="edit",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("exclude", "Exclude"),
+                    ("restore", "Restore"),
+                    ("trim", "Trim"),
+                    ("split", "Split"),
+                    ("merge", "Merge"),
+                    ("add", "Add"),
+                    ("undo", "Undo"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.CreateModel(
+            name="Detection",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        help_text="That of the analysis, whose folder is kept.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("segments", models.JSONField()),
+                (
+                    "video",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="SearchSwitch",
