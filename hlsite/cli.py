@@ -29,13 +29,16 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("video", type=_PATH)
+@click.argument("video", metavar="VIDEO...", nargs=-1, required=True, type=_PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object in place of the table.")
 @click.option("--mode", type=_MODE, help="How the video was filmed. Detected if not given.")
 @click.option("--model", type=_PATH, help="An exported model to rank with, in place of the prior.")
 @click.option("--scene", type=_PATH, help="An exported scene model, whose score is the fourth subspace.")
-def rank(video: Path, as_json: bool, mode: Any, model: Path | None, scene: Path | None) -> None:
-    """Rank the rallies of VIDEO, best first. Needs no server."""
+def rank(video: tuple[Path, ...], as_json: bool, mode: Any, model: Path | None, scene: Path | None) -> None:
+    """Rank the rallies of VIDEO, best first. Needs no server.
+
+    Several files, such as a camera's chapters, are taken as one video.
+    """
     from hlsite.commands.rank import rank
 
     rank(video, as_json=as_json, mode=mode, model=model, scene=scene)

@@ -184,7 +184,7 @@ JOBS = {
     "study": ("feedback.studies.running.prepare", "short", 1),
     "sample": ("library.tasks.draw_sample", "long", 0),
     "analyse": ("library.tasks.analyse", "long", 0),
-    "convert": ("library.tasks.convert", "long", 1),
+    "convert": ("ranking.best_first.convert", "play", -1),
     "play": ("library.streaming.jobs.convert", "play", 0),
     "measure": ("library.corrections.jobs.measure", "short", 2),
     "render": ("reels.jobs.render", "render", 0),
