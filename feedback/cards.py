@@ -88,7 +88,8 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
             card |= rallies[at] | {"key": _key(video, row), "video": video_id}
             card |= {"title": titles.get(video_id, ""), "stream": video.analysis.stream_url}
             card |= {"mode": video.analysis.mode}
-            card |= {"url": rally_url(video_id, row), "played": history.watched.get((video_id, row), False)}
+            card |= {"url": rally_url(video_id, rallies[at]["span"][0])}
+            card |= {"played": history.watched.get((video_id, row), False)}
         cards.append(card)
     return cards
 

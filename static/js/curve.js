@@ -31,6 +31,14 @@ function curve(rallies, edges) {
 /** One full-height bar per span, never too thin to see. */
 const bars = (spans) => spans.map(([start, end]) => `M${start.toFixed(1)} 0h${Math.max(end - start, 1.5).toFixed(1)}V${HEIGHT}H${start.toFixed(1)}z`).join("");
 
+function shape(name, outline) {
+  const path = byId("timeline")?.querySelector(`path.${name}`);
+  if (path && path.getAttribute("d") !== outline) path.setAttribute("d", outline);
+}
+
+/** What the slider of time has chosen. */
+export const drawChosen = (spans) => shape("chosen", bars(spans.map(scaled)));
+
 export function drawTimeline() {
   const { scores = [], marks, cards } = list.standing;
   const kept = [...player.segments.keys()].filter((row) => scores[row]);
@@ -46,8 +54,5 @@ export function drawTimeline() {
     top: bars(cards.filter(({ group }) => group === "passing").map(({ moment, span }) => scaled(moment ?? span)).sort()),
     liked: bars(spans(kept.filter((row) => marks[row]))),
   };
-  for (const path of byId("timeline")?.querySelectorAll("path") ?? []) {
-    const shape = shapes[path.getAttribute("class")];
-    if (path.getAttribute("d") !== shape) path.setAttribute("d", shape);
-  }
+  for (const [name, outline] of Object.entries(shapes)) shape(name, outline);
 }

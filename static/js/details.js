@@ -4,6 +4,7 @@ import { byId, timecode, write } from "./dom.js";
 import { list } from "./list.js";
 import { player } from "./player.js";
 import { mayEdit, stretchAt } from "./stretches.js";
+import { spoilerFree } from "./watch/spoilers.js";
 
 const seconds = (value) => `${value.toFixed(1)} s`;
 const rate = (value) => `${value.toFixed(2)} / s`;
@@ -34,7 +35,12 @@ export function showDetails() {
   scrollBy(0, top() - before);
 }
 
-const timesOf = (row) => player.extent(row).map((time) => timecode(time)).join(" to ");
+document.addEventListener("spoilers", showDetails);
+
+function timesOf(row) {
+  const [start, end] = player.extent(row).map((time) => timecode(time));
+  return spoilerFree() ? `At ${start}` : `${start} to ${end}`;
+}
 
 function standingOf(row, { span, title }) {
   const { places } = list.standing;
@@ -47,6 +53,7 @@ function standingOf(row, { span, title }) {
 function fill() {
   const panel = byId("now");
   const rally = player.segments[shownRow];
+  document.querySelector(".verdicts [data-replay]")?.toggleAttribute("hidden", !rally?.replays.length);
   if (!rally) {
     panel.hidden = true;
     byId("now-title").removeAttribute("href");

@@ -32,14 +32,20 @@ export function onKeys(actions, group, help) {
     const busy = event.target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog");
     // Many keyboards type a bracket with AltGr, which some systems report as Ctrl and Alt.
     const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    if (!action || busy || event.repeat || chord) return;
+    if (!action || busy || (event.repeat && !action.mayRepeat?.()) || chord) return;
     event.preventDefault();
     action();
   });
 }
 
+/** An action for `onKeys` that goes on while its key is held, whenever `mayRepeat` says so. */
+export const held = (action, mayRepeat = () => true) => Object.assign(action, { mayRepeat });
+
 /** Media events do not bubble, and the video element may arrive by push. */
 export const onMedia = (type, handler) => document.addEventListener(type, (e) => e.target.id === "player" && handler(), true);
+
+/** In a cookie, so that the server can put it into the next page before that is first painted. */
+export const remember = (name, value) => (document.cookie = `reelrank_${name}=${value}; path=/; max-age=31536000; samesite=lax`);
 
 export function toast(text, kind = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });

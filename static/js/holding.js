@@ -13,11 +13,13 @@ const marked = new Set();
 let playing = null;
 
 export const holds = {
-  /** The card that was reached with Tab. */
+  /** The card that was reached with Tab or the arrows. */
   tabbedTo: null,
+  /** Across the library, those that are chosen and still to be played. The player knows only what is listed. */
+  planned: [],
 
   get keys() {
-    return [pointed, playing, this.tabbedTo, ...marked].filter((key) => key !== null);
+    return [pointed, playing, this.tabbedTo, ...marked, ...this.planned].filter((key) => key !== null);
   },
 
   /** A new round lets go of all but what is pointed at or still plays. */
@@ -42,11 +44,14 @@ document.addEventListener("pointerdown", ({ target }) => {
   holds.tabbedTo = null;
   if (!target.closest("#cards")) leave();
 });
-document.addEventListener("keyup", ({ key, target }) => {
-  if (key !== "Tab") return;
+
+function reach({ target }) {
   holds.tabbedTo = target.closest("[data-row]") && rowOf(target);
   if (holds.tabbedTo === null) release();
-});
+}
+
+document.addEventListener("keyup", (event) => event.key === "Tab" && reach(event));
+document.addEventListener("steered", reach);
 
 onMedia("play", () => (playing = player.row));
 document.addEventListener("rally", () => {

@@ -1,4 +1,4 @@
-// What every list of rallies does: marking, undoing, and playing down the list. Fires "marked".
+// What every list of rallies does: marking and undoing. Fires "marked".
 
 import { playReplay, showDetails } from "./details.js";
 import { byId, on, onKeys, toast } from "./dom.js";
@@ -8,6 +8,7 @@ import { newId, send } from "./outbox.js";
 import { player, rowOf } from "./player.js";
 import { addStep, returnStep, takeStep } from "./steps.js";
 import { Unconfirmed } from "./unconfirmed.js";
+import "./watch/programme.js";
 
 const { entries } = byId("side").dataset;
 
@@ -44,40 +45,11 @@ async function undo() {
   toast("Undone.");
 }
 
-/** Where the current rally stood in the list, so that N goes on from there once it has left. */
-let lastIndex = -1;
-document.addEventListener("rally", () => (lastIndex = list.keys.indexOf(player.row)));
-
-function step(by) {
-  const index = list.keys.indexOf(player.row);
-  const row = list.keys[index < 0 && lastIndex >= 0 ? lastIndex + Math.min(by, 0) : index + by];
-  if (row !== undefined) player.play(row);
-}
-
-/** Those that "Play all" has been through, while it runs. The list may be re-ranked under it. */
-let playedAll = null;
-export const stopPlayingAll = () => (playedAll = null);
-
-function playOn() {
-  const row = list.keys.find((key) => !playedAll.has(key) && list.rally(key).group !== "seen");
-  if (row === undefined) return stopPlayingAll();
-  playedAll.add(row);
-  player.play(row);
-}
-
-on("click", "[data-play], [data-replay]", stopPlayingAll);
-on("click", "[data-play-all]", () => {
-  playedAll = new Set();
-  playOn();
-});
-document.addEventListener("rally", () => playedAll?.add(player.row));
-document.addEventListener("rallyended", () => playedAll && playOn());
 on("click", "[data-play]", () => document.querySelector(".screen").scrollIntoView({ block: "nearest", behavior: "smooth" }));
 
 on("click", "[data-mark]", (button) => toggle(rowOf(button), button.dataset.mark === "true"));
 on("click", "[data-undo-latest]", undo);
 on("click", "[data-replay]", (button) => playReplay(button.value));
-on("click", "[data-step]", (button) => step(Number(button.dataset.step)));
 on("click", "#submit-round", () => {
   byId("cards").scrollTo({ top: 0, behavior: "smooth" });
   const hidden = byId("list-head").getBoundingClientRect().top - document.querySelector(".screen").offsetHeight;
@@ -91,18 +63,12 @@ export const chosenRow = () => holds.tabbedTo ?? player.row;
 const toggleHeat = () => import("./heat/panel.js").then((panel) => panel.toggle());
 on("click", "[data-toggle-heat]", toggleHeat);
 
-onKeys({
-  h: toggleHeat,
-  s: () => toggle(chosenRow(), true),
-  x: () => toggle(chosenRow(), false),
-  u: undo,
-  n: () => step(1),
-  p: () => step(-1),
-  r: () => {
-    stopPlayingAll();
-    playReplay();
-  },
+onKeys({ s: () => toggle(chosenRow(), true), x: () => toggle(chosenRow(), false), u: undo }, "Marking", {
+  "S X": "Satisfying, not for me",
+  U: "Undo the last mark or round",
 });
+onKeys({ r: () => playReplay() }, "Playing", { R: "The rally's replay" });
+onKeys({ h: toggleHeat }, "Looking closer", { H: "Where the network looked" });
 
 document.addEventListener("rally", paint);
 document.addEventListener("watched", () => send(`${entries}plays/`, player.span(player.row)));

@@ -1,7 +1,15 @@
-// Plays one rally at a time. Fires "rally" when another becomes current, "watched" when half of it
-// has been seen, "rallyended", and "playhead" as the time moves.
+// Plays the page's rallies. Fires "rally" when another becomes current, "watched" when half of it
+// has been seen, "finished" when nothing follows, and "playhead" as the time moves.
 
-import { byId, on, onMedia, readJson, toast } from "./dom.js";
+import { byId, on, onMedia, readJson } from "./dom.js";
+import { loaded } from "./source.js";
+import { startBar } from "./watch/bar.js";
+import { Sequence } from "./watch/sequence.js";
+import { spoilerFree } from "./watch/spoilers.js";
+
+const DWELL_MS = 60; // a pointer that only crosses a card fetches nothing
+
+const sequence = new Sequence(byId("player"));
 
 export const player = {
   /**
@@ -15,6 +23,8 @@ export const player = {
   row: null,
   /** Whether the viewer has had anything played or cued. */
   started: false,
+  /** Gives the row to play after the current one, or null. */
+  following: () => null,
 
   get video() {
     return byId("player");
@@ -38,6 +48,11 @@ export const player = {
     return this.moments.get(row) ?? this.segments[row].span;
   },
 
+  /** What is played for it, with the lead-in and the reaction. */
+  playback(row) {
+    return this.moments.get(row) ?? this.segments[row]?.playback;
+  },
+
   /** The rally whose moment, playback or replay holds this time, or null. */
   rowAt(seconds) {
     if (!Array.isArray(this.segments)) return null;
@@ -51,22 +66,18 @@ export const player = {
 
   /** Show a rally's first frame without playing it. */
   cue(row) {
-    if (this.segments[row]) cue(row, playbackOf(row));
+    if (this.segments[row]) begin("cue", clipOf(row));
   },
 
   /** Show a rally's picture, and fetch none of its video until it is played. */
   preview(row) {
-    const { stream, picture } = this.segments[row];
-    bounds = playbackOf(row);
-    Object.assign(this.video, { preload: "none", poster: picture, src: stream, currentTime: bounds()[0] });
-    select(row);
+    Object.assign(this.video, { preload: "none", poster: spoilerFree() ? "" : this.segments[row].picture });
+    sequence.cue(clipOf(row), next);
   },
 
   unload() {
-    bounds = null;
     this.started = false;
-    for (const name of ["src", "poster"]) this.video.removeAttribute(name);
-    this.video.load();
+    sequence.clear();
     select(null);
   },
 
@@ -75,15 +86,18 @@ export const player = {
   },
 
   play(row) {
-    this.cue(row);
-    start();
+    if (this.segments[row]) begin("play", clipOf(row));
   },
 
   /** Play any span of time, such as a replay of this row. With no row, the rallies in it become current in turn. */
-  playSpan(span, row = null) {
-    cue(row, () => span);
-    roaming = row === null;
-    start();
+  playSpan([from, to], row = null) {
+    begin("play", { row, stream: streamOf(row), from, to });
+  },
+
+  /** Go to any time of the video, and let it play on freely from there. */
+  seek(seconds) {
+    sequence.release();
+    sequence.video.currentTime = seconds;
   },
 };
 
@@ -94,35 +108,40 @@ export function rowOf(element) {
   return /^\d+$/.test(key) ? Number(key) : key;
 }
 
-/** Gives the span that was asked for, while that plays. */
-let bounds = null;
-let roaming = false;
-/** Stopped at the end of what was asked for. In general video the next segment begins there, and must not take the marks. */
-let resting = false;
 let { pictures, revision } = byId("analysis")?.dataset ?? {};
 let reported = false;
 
 const fire = (type) => document.dispatchEvent(new Event(type));
+const streamOf = (row) => player.segments[row]?.stream ?? loaded(sequence.video);
 
-/** A rally's is read afresh, since an edit may shorten it while it plays. A moment stays as it was asked for. */
-function playbackOf(row) {
+function clipOf(row) {
   const moment = player.moments.get(row);
-  return () => moment ?? player.segments[row].playback;
+  const [from, to] = player.playback(row);
+  return {
+    row,
+    stream: streamOf(row),
+    from,
+    /** A rally's is read afresh, since an edit may shorten it while it plays. A moment stays as it was asked for. */
+    get to() {
+      return moment ? to : (player.segments[row]?.playback[1] ?? to);
+    },
+  };
 }
 
-function cue(row, span) {
-  bounds = span;
-  roaming = false;
+function next({ stream, from, to }) {
+  const row = player.following();
+  if (!player.segments[row]) return null;
+  const clip = clipOf(row);
+  // One rally's reaction may reach into the lead-in of the next, and is not shown twice.
+  if (clip.stream === stream && from < clip.from && clip.from < to && to < clip.to) clip.from = to;
+  return clip;
+}
+
+function begin(how, clip) {
   player.started = true;
-  const { video } = player;
-  const { stream, picture } = player.segments[row] ?? {};
-  if (stream && video.getAttribute("src") !== stream) Object.assign(video, { poster: picture, src: stream });
-  select(row);
-  if (video) video.currentTime = span()[0];
+  if (player.video) sequence[how](clip, next);
+  else select(clip.row);
 }
-
-// The browser rejects a start that a newer click has overtaken.
-const start = () => player.video?.play().catch(() => {});
 
 function select(row) {
   player.row = row;
@@ -130,7 +149,7 @@ function select(row) {
   player.highlight();
   // Only where the list scrolls by itself: on a phone this would scroll the controls away.
   const list = byId("cards");
-  if (bounds && player.started && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
+  if (sequence.clip && player.started && list?.scrollHeight > list?.clientHeight) byId(`rally-${row}`)?.scrollIntoView({ block: "nearest" });
   fire("rally");
 }
 
@@ -146,7 +165,8 @@ function follow() {
   const { video, segments, row } = player;
   if (!video?.readyState || video.seeking) return;
   const now = video.currentTime;
-  if (bounds ? roaming : !resting) {
+  // In general video the next segment begins where a finished one rests, and must not take the marks.
+  if (sequence.clip ? sequence.clip.row === null : !sequence.finished) {
     const under = player.rowAt(now);
     if (under !== null && under !== row) return select(under);
   }
@@ -155,40 +175,37 @@ function follow() {
     reported = true;
     fire("watched");
   }
-  if (bounds && (now >= bounds()[1] || video.ended)) {
-    bounds = null;
-    resting = true;
-    video.pause();
-    fire("rallyended");
-  }
 }
 
-onMedia("timeupdate", follow); // too coarse to stop on, but it goes on in a hidden tab
-for (const type of ["play", "seeking"]) onMedia(type, () => (resting = false));
+/** It may show the scoreboard. */
+function showPoster() {
+  const { poster } = sequence.video.dataset;
+  if (poster && !spoilerFree()) sequence.video.poster = poster;
+}
+
+sequence.addEventListener("clip", () => select(sequence.clip.row));
+sequence.addEventListener("ended", () => fire("finished"));
+sequence.addEventListener("time", () => {
+  follow();
+  fire("playhead");
+});
+sequence.addEventListener("looped", () => sequence.clip || player.play(player.row));
 onMedia("play", () => {
   if (player.started) return;
   player.started = true;
   fire("rally");
 });
-onMedia("play", function eachFrame() {
-  follow();
-  fire("playhead");
-  if (player.video?.paused === false) requestAnimationFrame(eachFrame);
-});
-onMedia("seeking", () => {
-  const [from, to] = bounds?.() ?? [];
-  const now = player.video.currentTime;
-  if (!(from - 0.1 <= now && now <= to)) bounds = null; // the viewer has left the rally
-  fire("playhead");
-});
-onMedia("error", () => toast("The video cannot be played. Check the connection, and reload the page.", "bad"));
 
 document.addEventListener("redrawn", () => {
   const fresh = byId("analysis")?.dataset ?? {};
   if (revision !== fresh.revision) player.segments = readJson("segments") ?? [];
+  if (player.video ? player.video !== sequence.video : sequence.video.id) {
+    sequence.attach(player.video);
+    showPoster();
+  }
   // An edit keeps every row, but a new analysis has rows of its own.
   if (pictures !== fresh.pictures) {
-    bounds = null;
+    sequence.release();
     select(null);
   }
   ({ pictures, revision } = fresh);
@@ -196,3 +213,15 @@ document.addEventListener("redrawn", () => {
 });
 
 on("click", "[data-play]", (button) => player.play(rowOf(button)));
+
+let dwelling;
+for (const type of ["pointerover", "focusin"]) {
+  document.addEventListener(type, ({ target, pointerType }) => {
+    clearTimeout(dwelling);
+    const button = pointerType !== "touch" && target.closest?.("[data-play]");
+    if (button) dwelling = setTimeout(() => player.video && player.segments[rowOf(button)] && sequence.expect(clipOf(rowOf(button))), DWELL_MS);
+  });
+}
+
+showPoster();
+startBar(sequence);

@@ -1,7 +1,8 @@
 // What every signed-in page does.
 
-import { byId, on, toast } from "./dom.js";
+import { byId, on, remember, toast } from "./dom.js";
 import { send } from "./outbox.js";
+import "./watch/remote.js";
 
 function confirmed({ confirm, confirmLabel }) {
   if (!confirm) return true;
@@ -66,6 +67,6 @@ on("click", "#theme", () => {
   const root = document.documentElement;
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = dark ? "light" : "dark";
-  document.cookie = `reelrank_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+  remember("theme", root.dataset.theme);
   document.dispatchEvent(new Event("themed"));
 });

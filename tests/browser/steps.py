@@ -1,6 +1,10 @@
 """Things that a user does in the browser."""
 
+import cv2
+import numpy as np
 from playwright.sync_api import expect
+
+from tests.engine.media.clips import shown_s
 
 PASSWORD = "rally-on-clay"
 ANALYSIS_MS = 240_000
@@ -53,7 +57,7 @@ def mark(page, row):
 
 
 def player(page):
-    return page.locator("video").evaluate(
+    return page.locator("#player").evaluate(
         "v => ({time: v.currentTime, paused: v.paused, width: v.videoWidth})"
     )
 
@@ -65,3 +69,9 @@ def eventually(page, condition):
             return
         page.wait_for_timeout(50)
     raise AssertionError("gave up waiting")
+
+
+def on_screen_s(box):
+    """The time written on the frame of `write_clip` that a screenshot shows, or None if it shows none."""
+    grey = cv2.imdecode(np.frombuffer(box.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    return shown_s(grey) if grey[-len(grey) // 8, grey.shape[1] // 8] > 128 else None

@@ -54,7 +54,7 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     start_s, end_s = segments[longest]["playback"]
     page.locator(f"#rally-{longest} [data-play]").click()
     eventually(page, lambda: start_s + 0.2 < player(page)["time"] < end_s)
-    page.locator("video").evaluate("video => { video.playbackRate = 0.2 }")
+    page.locator("#player").evaluate("video => { video.playbackRate = 0.2 }")
     spot = page.locator(f"#rally-{longest}").evaluate("card => card.style.translate")
     page.get_by_role("button", name="Submit round").click()
     for tab in (page, second_tab):
@@ -69,7 +69,7 @@ def test_from_the_first_link_to_a_trained_personal_ranking(server, new_browser, 
     expect(page.locator(".moved.up").first).to_be_attached()
     time_then = player(page)["time"]
     eventually(page, lambda: player(page)["time"] > time_then > start_s)
-    assert page.locator("video").evaluate("video => [video.playbackRate, video.paused]") == [0.2, False]
+    assert page.locator("#player").evaluate("video => [video.playbackRate, video.paused]") == [0.2, False]
 
     # 6. The profile's Plotly chart shows the three weights, under either method.
     profile = open_tab(ana, f"{server.url}/profile/")

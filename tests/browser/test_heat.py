@@ -26,7 +26,7 @@ def test_one_key_lays_the_map_over_the_video_in_step_with_it(site, visit, width)
     owner = Visitor("owner")
     video = owner.stock(rallies=12)
     give_picture(video)
-    page = visit(owner, video.get_absolute_url() + "#at-2", viewport={"width": width, "height": 850})
+    page = visit(owner, video.get_absolute_url() + "#t=65", viewport={"width": width, "height": 850})
     page.keyboard.press("h")
     expect(page.locator("#heat-note")).to_have_text("No scene model ranks this video yet.")
 
@@ -41,7 +41,7 @@ def test_one_key_lays_the_map_over_the_video_in_step_with_it(site, visit, width)
     frames.nth(7).click()
     eventually(page, lambda: overlay.evaluate(HOTTEST) == [2, 1])
 
-    page.locator("video").evaluate("video => { video.currentTime = 334.3; video.play(); }")
+    page.locator("#player").evaluate("video => { video.currentTime = 334.3; video.play(); }")
     eventually(page, lambda: overlay.evaluate(HOTTEST) == [5, 0])
     assert not player(page)["paused"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -44,7 +44,7 @@ def test_a_newcomer_takes_the_test_marks_across_the_library_and_re_ranks_a_match
     assert lent.bounding_box() == spot
 
     # What plays keeps its card when better rallies arrive, and its mark when the round ends.
-    page.locator("video").evaluate("video => video.defaultPlaybackRate = video.playbackRate = 0.1")
+    page.locator("#player").evaluate("video => video.defaultPlaybackRate = video.playbackRate = 0.1")
     key = order(page)[-1]
     playing, heart = page.locator(f"#rally-{key}"), page.locator("#now").get_by_label("Satisfying")
     playing.locator("[data-play]").click()
@@ -61,7 +61,7 @@ def test_a_newcomer_takes_the_test_marks_across_the_library_and_re_ranks_a_match
     expect(foot).to_contain_text("1 not for you")
 
     # Once it has stopped, it leaves the screen with the end of the round.
-    page.locator("video").evaluate("video => video.pause()")
+    page.locator("#player").evaluate("video => video.pause()")
     page.locator("#submit-round").click()
     expect(playing).not_to_be_attached()
     expect(page.locator("#now")).to_be_hidden()

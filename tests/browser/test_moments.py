@@ -25,7 +25,7 @@ def test_a_moment_plays_whole_and_takes_the_keys_when_it_has_ended(site, visit):
     assert bars.evaluate(OVERFLOW) == 0
     assert not player(page)["paused"]
 
-    page.locator("video").evaluate("video => { video.currentTime = 51.5; }")
+    page.locator("#player").evaluate("video => { video.currentTime = 51.5; }")
     eventually(page, lambda: player(page)["paused"])
     page.wait_for_timeout(300)  # for the last timeupdate
     page.keyboard.press("s")

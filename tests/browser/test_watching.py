@@ -27,11 +27,11 @@ def test_on_a_phone_a_rally_plays_to_its_end_and_no_page_overflows(server, new_b
     add_video(page, short_sample.path)
     segments, last = json.loads(page.locator("#segments").text_content()), order(page)[-1]
 
-    page.locator("video").evaluate("video => { video.playbackRate = 3 }")
+    page.locator("#player").evaluate("video => { video.playbackRate = 3 }")
     page.locator(f"#rally-{last} [data-play]").tap()
     eventually(page, lambda: player(page)["paused"] and player(page)["time"] > segments[last]["span"][1])
     assert abs(player(page)["time"] - segments[last]["playback"][1]) < 1
-    expect(page.locator("video")).to_be_in_viewport()
+    expect(page.locator("#player")).to_be_in_viewport()
 
     for url in (page.url, f"{page.url}score/", *(server.url + p for p in PAGES)):
         page.goto(url)

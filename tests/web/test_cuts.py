@@ -56,7 +56,7 @@ def test_an_edit_gives_weak_labels_that_outlast_it_and_a_new_analysis(admin, mat
     work()
     page = admin.get(PAGE).text
     assert "2 of 4 rallies made the cut" in page
-    assert re.findall(r"#at-(\d+)", page) == ["1", "3"]
+    assert re.findall(r"/#t=([\d.]+)", page) == [f"{start_s:.3f}" for start_s in match.analysis.spans_s[1::2, 0]]
     assert "<b>Best" not in page
     assert labels() == {"Final": [0, 1, 0, 1]}
     assert not Label.objects.exists()
@@ -137,8 +137,8 @@ def test_only_admins_see_cuts_and_not_while_they_label_the_match(admin, rater, m
     cut = Cut.objects.create(user=admin.user, client_id=uuid.uuid4(), video=match, stretches=[[9, 16]])
     answers = rater.get(PAGE), ask(rater, match, edit), rater.send(f"{PAGE}{cut.id}/remove/")
     assert [each.status_code for each in answers] == [403] * 3
-    assert "#at-1" in admin.get(PAGE).text
+    assert "/#t=" in admin.get(PAGE).text
     Sitting.objects.create(user=admin.user, video=match)
     page = admin.get(PAGE).text
-    assert "#at-" not in page
+    assert "/#t=" not in page
     assert "hidden until you have finished" in page

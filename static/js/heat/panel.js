@@ -3,6 +3,7 @@
 import { byId, on, onMedia, write } from "../dom.js";
 import { player } from "../player.js";
 import { blank, pictureBox } from "../seen/canvas.js";
+import { loaded } from "../source.js";
 import { mapAt, Maps } from "./maps.js";
 import { paintHeat, rangeOf } from "./paint.js";
 import { pointAt, showStrip } from "./strip.js";
@@ -22,13 +23,13 @@ export function toggle() {
 
 function draw() {
   const { video, time: now } = player;
-  const [canvas, stream] = [byId("heat-map"), video?.getAttribute("src")];
+  const [canvas, stream] = [byId("heat-map"), video && loaded(video)];
   for (const button of document.querySelectorAll("[aria-controls=heat]")) button.ariaExpanded = !panel.hidden;
   canvas?.toggleAttribute("hidden", panel.hidden || !stream);
   if (panel.hidden || !stream) return showStrip(null);
   // A new model gives the analysis a new revision.
   const wanted = stream + byId("analysis")?.dataset.revision + byId("scene-note")?.textContent;
-  if (source !== wanted) [source, maps] = [wanted, new Maps(new URL("attention/", video.src).pathname, draw)];
+  if (source !== wanted) [source, maps] = [wanted, new Maps(new URL("attention/", new URL(stream, location)).pathname, draw)];
   const segment = maps.near(now);
   const { pen, width, height } = blank(canvas);
   write(byId("heat-note"), maps.note === undefined ? "Loading…" : maps.note || (segment === null ? NONE : ""));

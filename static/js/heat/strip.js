@@ -1,6 +1,7 @@
 // A segment's ten frames with their maps and weights. A second, hidden video supplies the pictures.
 
 import { byId, timecode } from "../dom.js";
+import { load, loaded } from "../source.js";
 import { weightOf } from "./maps.js";
 import { paintHeat, rangeOf } from "./paint.js";
 
@@ -29,7 +30,7 @@ export async function showStrip(segment, stream) {
   });
   byId("heat-strip").replaceChildren(...frames);
   if (!segment) return;
-  if (source.getAttribute("src") !== stream) source.src = stream;
+  if (loaded(source) !== stream) load(source, stream);
   if (!source.readyState) await next("loadedmetadata");
   for (const [index, frame] of frames.entries()) {
     if (shown !== segment || source.error) return;

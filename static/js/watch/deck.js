@@ -5,7 +5,11 @@ import { load, loaded } from "../source.js";
 /** Times are rounded on their way here, so one that falls this little before a frame means that frame. */
 export const SLACK_S = 0.002;
 const SHORTEST_FRAME_S = 1 / 240;
-const SILENT_MS = 300; // a browser need not report a frame that it was showing already
+const NEAR_S = 0.1;
+const SILENT_MS = 500;
+
+/** A browser need not report a frame that it was showing already. Any report that is due comes before this ends. */
+const silence = () => new Promise((done) => setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(done)), SILENT_MS));
 
 export class Deck {
   /** When the frame on show begins. */
@@ -13,21 +17,37 @@ export class Deck {
   /** The shortest step between two frames of this stream so far, or null. */
   frameS = null;
   #parkedAt = null;
+  /** While the frame that it was parked on has not been presented, a token of that parking. */
+  #awaited = null;
   #presented = null;
 
-  /** `onFrame` gets each frame's metadata as it is presented. */
-  constructor(video, onFrame) {
+  /** `onFrame` gets each frame's metadata as it is presented. `onShowing` is called when `showing` may have changed. */
+  constructor(video, onFrame, onShowing = () => {}) {
     this.video = video;
     const each = (_, frame) => {
       video.requestVideoFrameCallback(each);
       const step = frame.mediaTime - this.frameAt;
       if (frame.presentedFrames === this.#presented + 1 && this.#presented && !video.paused) this.#learn(step);
       [this.frameAt, this.#presented] = [frame.mediaTime, frame.presentedFrames];
+      if (Math.abs(frame.mediaTime - video.currentTime) < NEAR_S) this.#awaited = null;
       onFrame(frame);
+      onShowing();
     };
     video.requestVideoFrameCallback(each);
-    video.addEventListener("seeking", () => (this.#presented = null));
-    video.addEventListener("play", () => (this.#parkedAt = null));
+    video.addEventListener("seeking", () => {
+      this.#presented = null;
+      if (Math.abs(video.currentTime - SLACK_S - this.#parkedAt) > SLACK_S) this.unpark();
+    });
+    const arrived = async () => {
+      const awaited = this.#awaited;
+      onShowing();
+      if (!awaited) return;
+      await silence();
+      if (this.#awaited === awaited && this.ready) this.#awaited = null;
+      onShowing();
+    };
+    for (const type of ["seeked", "loadeddata", "error"]) video.addEventListener(type, arrived);
+    video.addEventListener("play", () => video.paused || this.unpark());
   }
 
   /** Whether it has the picture for its position. */
@@ -35,22 +55,30 @@ export class Deck {
     return this.video.readyState >= HTMLMediaElement.HAVE_CURRENT_DATA && !this.video.seeking;
   }
 
+  /** Whether that picture is also what the element shows, which comes a moment later. A hidden tab shows nothing. */
+  get showing() {
+    return this.ready && (!this.#awaited || document.hidden);
+  }
+
   holds(stream) {
     return loaded(this.video) === stream && !this.video.error;
+  }
+
+  get parked() {
+    return this.#parkedAt !== null;
   }
 
   parkedOn({ stream, from }) {
     return loaded(this.video) === stream && this.#parkedAt === from;
   }
 
-  park({ stream, from, poster }) {
+  park({ stream, from }) {
     if (!this.holds(stream)) {
       this.frameS = null;
-      if (poster) this.video.poster = poster;
       load(this.video, stream);
     }
     this.video.currentTime = from + SLACK_S;
-    this.#parkedAt = from;
+    [this.#parkedAt, this.#awaited] = [from, {}];
   }
 
   unpark() {
@@ -85,6 +113,6 @@ export class Deck {
     const { video } = this;
     const presented = new Promise((done) => video.requestVideoFrameCallback(done));
     await new Promise((done) => ["seeked", "loadeddata", "emptied", "error"].forEach((type) => video.addEventListener(type, done, { once: true })));
-    await Promise.race([presented, new Promise((done) => setTimeout(done, SILENT_MS))]);
+    await Promise.race([presented, silence()]);
   }
 }

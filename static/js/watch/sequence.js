@@ -4,7 +4,7 @@
 // is taken away during its last frame by an animation, which the browser runs on time even while scripts are busy.
 //
 // Fires "clip" when another becomes current, "time" as the playhead moves, "ended" after the last clip,
-// and "change" when it starts, stops, waits, fails or changes speed or volume.
+// and "change" when it starts, stops, waits or changes speed or volume.
 
 import { loaded, unload } from "../source.js";
 import { Deck, SLACK_S } from "./deck.js";
@@ -19,23 +19,37 @@ export class Sequence extends EventTarget {
   clip = null;
   /** Gives the clip that follows the one it is given, or null. It is asked again and again, so the order may change. */
   next = () => null;
+  /** The last clip, while the picture rests on its last frame. */
+  finished = null;
+  /** Whether the current clip follows itself. */
+  loop = false;
   #front;
   #spare;
   /** The animation that takes the front video away. */
   #cut = null;
   /** Whether the spare still covers the screen with the last picture, since the front has none yet. */
   #covered = false;
+  /** Where that picture's clip ended. A frame from beyond is no cover. */
+  #coverEnd = Infinity;
   #timer;
   #steps = Promise.resolve();
+  #stepsDue = 0;
 
-  /** `video` fills its parent, as in `.screen`. Its twin is put beside it, and its id goes to whichever is in front. */
   constructor(video) {
     super();
-    const twin = Object.assign(document.createElement("video"), { className: video.className, playsInline: true, preload: "auto" });
+    this.attach(video);
+  }
+
+  /** `video` fills its parent, as in `.screen`. Its twin is put beside it, and its id goes to whichever is in front. */
+  attach(video) {
+    if (this.#front) this.clear();
+    video ??= document.createElement("div").appendChild(document.createElement("video"));
+    const twin = Object.assign(document.createElement("video"), { className: video.className, playsInline: true });
     video.after(twin);
     video.parentElement.style.isolation = "isolate";
     [this.#front, this.#spare] = [video, twin].map((element) => this.#deck(element));
     this.#stack();
+    this.#fire("change");
   }
 
   /** The element in front. It is another after most cuts, so do not keep it. */
@@ -79,21 +93,36 @@ export class Sequence extends EventTarget {
 
   /** Pause, and go one frame on (1) or back (-1). */
   step(by) {
-    return (this.#steps = this.#steps.then(() => this.#front.step(by)));
+    this.#stepsDue += 1;
+    return (this.#steps = this.#steps.then(() => this.#front.step(by)).finally(() => (this.#stepsDue -= 1)));
+  }
+
+  get stepping() {
+    return this.#stepsDue > 0;
+  }
+
+  /** Go some seconds on or back. Among clips that follow each other, it never lands in what lies between. */
+  skip(seconds) {
+    const { clip, video } = this;
+    const time = video.currentTime + seconds;
+    if (!clip || !this.#following()) video.currentTime = time;
+    else if (time < clip.to) video.currentTime = Math.max(time, clip.from + SLACK_S);
+    else this.#advance();
   }
 
   /** Let go of the clip, and leave the video as it is. */
   release() {
-    this.clip = null;
+    this.clip = this.finished = null;
     this.#holdCut();
   }
 
   /** Let go of both videos. */
   clear() {
     this.release();
-    for (const { video } of [this.#front, this.#spare]) {
-      video.removeAttribute("poster");
-      unload(video);
+    for (const deck of [this.#front, this.#spare]) {
+      deck.video.removeAttribute("poster");
+      deck.unpark();
+      unload(deck.video);
     }
     this.#covered = false;
     this.#stack();
@@ -105,10 +134,10 @@ export class Sequence extends EventTarget {
     video.style.background = "#000";
     listen("pause waiting seeking ratechange", inFront(() => this.#holdCut()));
     listen("seeking", inFront(() => this.#sought()));
+    listen("play", inFront(() => video.paused || (this.finished = null)));
     listen("timeupdate ended", inFront(() => this.#tick()));
-    listen("seeked loadeddata error", () => this.#stack());
-    listen("play playing pause waiting seeked ratechange volumechange error", inFront(() => this.#fire("change")));
-    return new Deck(video, inFront((frame) => this.#presented(frame)));
+    listen("play playing pause waiting seeked durationchange ratechange volumechange error", inFront(() => this.#fire("change")));
+    return new Deck(video, inFront((frame) => this.#presented(frame)), () => this.#stack());
   }
 
   #fire(type) {
@@ -122,9 +151,10 @@ export class Sequence extends EventTarget {
 
   #stack() {
     const [front, spare] = [this.#front, this.#spare];
-    if (front.ready || front.video.error) this.#covered = false;
+    if (front.showing || front.video.error) this.#covered = false;
     Object.assign(front.video.style, { zIndex: "", opacity: this.#covered ? 0 : "" });
-    Object.assign(spare.video.style, { zIndex: -1, opacity: this.#covered || spare.ready ? "" : 0 });
+    const shows = this.#covered ? spare.frameAt < this.#coverEnd - SLACK_S : spare.parked && spare.showing;
+    Object.assign(spare.video.style, { zIndex: -1, opacity: shows ? "" : 0 });
     [front.video.inert, spare.video.inert] = [false, true];
   }
 
@@ -139,7 +169,7 @@ export class Sequence extends EventTarget {
     const [out, into] = [this.video, this.#spare.video];
     const { id, controls, volume, muted, playbackRate } = out;
     const focused = document.activeElement === out;
-    this.#covered = this.#front.ready;
+    [this.#covered, this.#coverEnd] = [this.#front.ready, this.clip?.to ?? Infinity];
     this.#front.unpark();
     [this.#front, this.#spare] = [this.#spare, this.#front];
     out.pause();
@@ -151,27 +181,31 @@ export class Sequence extends EventTarget {
   }
 
   /** Bring a clip's first frame to the front. Another stream loads out of sight, or its own first frame would flash. */
-  #show(clip) {
+  #show(clip, cutting = false) {
     this.#holdCut();
     const elsewhere = this.#front.ready && !this.#front.holds(clip.stream);
-    if (elsewhere || (!this.#covered && this.#spare.parkedOn(clip) && !this.#spare.video.error)) {
-      if (this.#spare.video.error) this.#spare.park(clip);
-      this.#park(clip);
-      this.#swap();
-    } else this.#front.park(clip);
+    if (this.#covered || !(cutting || elsewhere || this.#spare.parkedOn(clip))) return this.#front.park(clip);
+    if (this.#spare.video.error) this.#spare.unpark(); // so that it tries again
+    this.#park(clip);
+    this.#swap();
   }
 
   #enter(clip) {
     this.#show(clip);
-    this.clip = clip;
-    this.#fire("clip");
-    this.#fire("time");
+    [this.clip, this.finished] = [clip, null];
+    for (const type of ["clip", "change", "time"]) this.#fire(type);
   }
 
   #sought() {
     const now = this.video.currentTime;
-    if (this.clip && !(this.clip.from - BEFORE_S <= now && now < this.clip.to)) this.release();
+    const clip = this.clip ?? this.finished;
+    if (clip && !(clip.from - BEFORE_S <= now && now < clip.to)) this.release();
+    else if (clip && now < Math.min(clip.to, this.video.duration) - BEFORE_S) [this.clip, this.finished] = [clip, null];
     this.#fire("time");
+  }
+
+  #following() {
+    return this.loop ? this.clip : this.next(this.clip);
   }
 
   /** What the screen shows after this clip: the next, or else a still of its own last frame. Null if it just plays on. */
@@ -188,8 +222,8 @@ export class Sequence extends EventTarget {
     if (!current || !clip || this.#left(mediaTime) > AIM_S) return this.#tick();
     const frameS = this.#front.frameS ?? USUAL_FRAME_S;
     const toCome = Math.ceil((clip.to - SLACK_S - mediaTime) / frameS) - 1;
-    const after = this.#after(this.next(clip));
-    const waits = after && !this.#covered && this.#spare.parkedOn(after) && this.#spare.ready;
+    const after = this.#after(this.#following());
+    const waits = after && !this.#covered && this.#spare.parkedOn(after) && this.#spare.showing;
     if (toCome < 0 || (toCome === 0 && after && !waits)) return this.#advance();
     if (waits) this.#aimCut(expectedDisplayTime + (1000 * (toCome + 0.5) * frameS) / video.playbackRate);
     this.#tick();
@@ -217,20 +251,20 @@ export class Sequence extends EventTarget {
     const left = this.#left();
     if (left <= 0 || video.ended) return this.#advance();
     if (left < AIM_S) this.#timer = setTimeout(() => this.#tick(), 1000 * left);
-    const after = left < PARK_S && !this.#covered && this.#after(this.next(clip));
+    const after = left < PARK_S && !this.#covered && this.#after(this.#following());
     if (!after || this.#spare.parkedOn(after)) return;
     this.#holdCut();
     this.#park(after);
   }
 
   #advance() {
-    const next = this.next(this.clip);
+    const next = this.#following();
     const after = this.#after(next);
+    const playing = !this.video.paused || this.video.ended;
     if (!next) this.video.pause();
-    if (after) this.#show(after);
-    this.clip = next;
-    if (next) this.resume();
-    this.#fire(next ? "clip" : "ended");
-    this.#fire("time");
+    if (after) this.#show(after, true);
+    [this.clip, this.finished] = next ? [next, null] : [null, this.clip];
+    if (next && playing) this.resume();
+    for (const type of [next ? "clip" : "ended", "change", "time"]) this.#fire(type);
   }
 }
