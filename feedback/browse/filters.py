@@ -21,6 +21,7 @@ from feedback.replay import history_in
 from library.access import playable_video_ids
 from library.notes.reading import Mask, RallyNotes, VideoNotes, notes_on
 from library.shelf import names
+from library.words.searching import Found, search
 from ranking.blind import unfinished_ids
 from ranking.live_model import LiveModel, live_model
 from ranking.scored import Scored
@@ -45,7 +46,7 @@ class Scope:
 
     @cached_property
     def notes(self) -> dict[UUID, VideoNotes]:
-        return notes_on({each.analysis: each.spans_s for each in self.videos})
+        return notes_on({each.analysis: each for each in self.videos})
 
     def spread(self, values: NDArray[Any], elsewhere: Any) -> NDArray[Any]:
         """From the rallies of these videos, end to end, to all indices."""
@@ -79,7 +80,12 @@ class Matching:
     withheld: int
     """How many videos are left out until the user has finished scoring them."""
 
-    pending: bool = False
+    words: Found | None = None
+    """What a search by words came to, by index."""
+
+    @property
+    def pending(self) -> bool:
+        return self.words is not None and self.words.state == "pending"
 
     @property
     def rallies(self) -> Stack:
@@ -128,10 +134,20 @@ def matching(user: User, query: QueryDict) -> Matching:
     history, scope = history_in(profile, library), Scope(rallies, video_ids)
     scores = history.taste.score(rallies.assessment)
     found = Matching(asked, profile, library.model, history, scope, scores, np.empty(0, int), withheld)
+    if phrase := asked.cleaned_data["words"]:
+        found = replace(found, words=_searched(user, phrase, scope))
     passing = np.logical_and.reduce(
         [scope.visible, *_by_measures(found), *_by_marks(found), *_by_notes(found)]
     )
+    if found.words:
+        passing &= ~np.isnan(found.words.similarity)
     return replace(found, indices=_ordered(found, np.flatnonzero(passing)))
+
+
+def _searched(user: User, phrase: str, scope: Scope) -> Found:
+    found = search(user, phrase, {each.analysis.video_id: each.spans_s[each.kept] for each in scope.videos})
+    similarity, moments_s = (scope.spread(each, np.nan) for each in (found.similarity, found.moments_s))
+    return replace(found, similarity=similarity, moments_s=moments_s)
 
 
 def _by_measures(found: Matching) -> Iterator[Mask]:
@@ -175,7 +191,9 @@ def _by_notes(found: Matching) -> Iterator[Mask]:
 def _ordered(found: Matching, indices: NDArray[np.int_]) -> NDArray[np.int_]:
     """Ties are in match order, and what is not measured comes last."""
     order = found.filter.order
-    if order in (IN_TIME, BY_WORDS):
+    if order == IN_TIME:
         return indices
+    if order == BY_WORDS and found.words:
+        return indices[np.argsort(-found.words.similarity[indices], kind="stable")]
     values = found.values(order.removeprefix("-"))[indices]
     return indices[np.argsort(-values if order.startswith("-") else values, kind="stable")]

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from accounts.models import User
-from feedback.browse.measures import MEASURES, SCORE
+from feedback.browse.measures import MEASURES, SCORE, Measure
 from library.shelf.filters import VideoFilter, facts_of
 from library.shelf.names import LONGEST
+from library.words.searching import MOST_CHARACTERS
 
 IN_TIME, BY_WORDS = "time", "words"
 
@@ -29,7 +30,7 @@ _OF_RALLIES = {
     "won_by": "won by {}",
     "not_lost_by": "not lost by {}",
     "rally_tag": "tagged {}",
-    "note": "with “{}” in a note",
+    "note": "with “{}” in its notes",
 }
 _OF_VIDEOS = {
     "q": "in videos found by “{}”",
@@ -57,22 +58,24 @@ def _name(label: str, offered: str) -> forms.Field:
 class RallyFilter(forms.Form):
     """Every field is optional, and a rally must pass them all. `videos` reads the rest of the address."""
 
-    words = forms.CharField(max_length=300)
+    words = forms.CharField(max_length=MOST_CHARACTERS)
     playing = _name("Playing", "known-players")
     won_by = _name("Won by", "known-players")
     not_lost_by = _name("Not lost by", "known-players")
     rally_tag = _name("Rally tag", "known-tags")
-    note = forms.CharField(label="Text in a note", max_length=300)
+    note = forms.CharField(label="Text in tags or notes", max_length=300)
     mark = _choice("Your mark", _MARKS, "Any")
     watched = _choice("Watched", _WATCHED, "Either")
     sort = _choice("Order", _SORTS, "")
 
     def __init__(self, user: User, query: QueryDict) -> None:
-        super().__init__(query, auto_id="rally-filter-%s")
+        super().__init__(query, auto_id="rally-filter-%s", label_suffix="")
         self.videos = VideoFilter(user, query)
         for name, measure in MEASURES.items():
             for end, words in (("min", "at least"), ("max", "at most")):
-                self.fields[f"{end}_{name}"] = forms.FloatField(label=f"{measure.label} {words}")
+                label = f"{measure.label} {words}"
+                widget = forms.NumberInput({"aria-label": label, "placeholder": words})
+                self.fields[f"{end}_{name}"] = forms.FloatField(label=label, widget=widget)
         for field in self.fields.values():
             field.required = False
 
@@ -105,9 +108,21 @@ class RallyFilter(forms.Form):
         return BY_WORDS if words else f"-{SCORE}"
 
     @property
-    def orders(self) -> list[tuple[str, str]]:
-        """Those that can be chosen now."""
-        return [each for each in _SORTS.items() if each[0] != BY_WORDS or self.cleaned_data.get("words")]
+    def orders(self) -> list[tuple[str, str, bool]]:
+        """Each choice, and whether it is made. The usual one has no value, so new words bring their own."""
+        usual = BY_WORDS if self.cleaned_data.get("words") else f"-{SCORE}"
+        others = [name for name in _SORTS if name not in (usual, BY_WORDS)]
+        return [
+            ("" if name == usual else name, _SORTS[name], name == self.order) for name in (usual, *others)
+        ]
+
+    @property
+    def plain_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("playing", "won_by", "not_lost_by", "rally_tag", "mark", "watched")]
+
+    @property
+    def ranges(self) -> list[tuple[Measure, forms.BoundField, forms.BoundField]]:
+        return [(measure, self[f"min_{name}"], self[f"max_{name}"]) for name, measure in MEASURES.items()]
 
     def conditions(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """Each that is set: the keys of the address that set it, and its words."""

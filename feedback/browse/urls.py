@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from feedback.browse.pages import RalliesPage
+
+urlpatterns = [path("rallies/", RalliesPage.as_view(), name="rallies")]

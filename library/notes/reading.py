@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
 import numpy as np
@@ -15,13 +15,21 @@ from library.models import Analysis, Video
 from library.models.notes import Note
 from library.shelf.names import distinct, key, searchable
 from reelrank.records import Floats
-from reelrank.spans import covering_row
 
 TOPIC = "notes"
 """Pushed at each new note, of any kind."""
 
 Sides: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
 Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Rows(Protocol):
+    """The rallies of one analysis."""
+
+    @property
+    def spans_s(self) -> Floats: ...
+
+    def row_at(self, start_s: float, end_s: float) -> int | None: ...
 
 
 class Remark(NamedTuple):
@@ -32,7 +40,7 @@ class Remark(NamedTuple):
     shared: bool
 
     def says(self, words: list[str]) -> bool:
-        text = searchable(self.text)
+        text = searchable(" ".join([*self.tags, self.text]))
         return all(word in text for word in words)
 
 
@@ -71,7 +79,10 @@ class VideoNotes:
 
     def of(self, row: int, reader_id: int) -> RallyNotes:
         remarks = [each for each in self.remarks.get(row, ()) if _may_read(reader_id, each)]
-        return RallyNotes(self.lineups[self.lineup[row]], int(self.winner[row]), remarks)
+        return RallyNotes(self.sides(row), int(self.winner[row]), remarks)
+
+    def sides(self, row: int) -> Sides:
+        return self.lineups[int(self.lineup[row])]
 
     def side_of(self, name: str) -> NDArray[np.int8]:
         """Where this player is in each rally: 1, 2, or 0 if not in it."""
@@ -99,6 +110,10 @@ class VideoNotes:
         playing = np.flatnonzero(np.bincount(self.lineup[rows])).tolist()
         return [name for at in playing for side in self.lineups[at] for name in side]
 
+    @cached_property
+    def players(self) -> list[str]:
+        return self.players_in(np.arange(len(self.lineup)))
+
     def tags(self, reader_id: int) -> list[str]:
         readable = (each for row in self.remarks.values() for each in row if _may_read(reader_id, each))
         return [tag for each in readable for tag in each.tags]
@@ -116,45 +131,41 @@ _read: dict[UUID, tuple[tuple[Any, ...], VideoNotes]] = {}
 """Each video's, with all that it depends on. Another process's notes show in that too."""
 
 
-def notes_on(spans_s: Mapping[Analysis, Floats]) -> dict[UUID, VideoNotes]:
-    """By video, given the spans of each analysis's rows. It takes three queries at most."""
-    videos = Video.objects.filter(pk__in=[each.video_id for each in spans_s])
-    if len(spans_s) > 100:
+def notes_on(analyses: Mapping[Analysis, Rows]) -> dict[UUID, VideoNotes]:
+    """By video. It takes three queries at most."""
+    videos = Video.objects.filter(pk__in=[each.video_id for each in analyses])
+    if len(analyses) > 100:
         videos = Video.objects.all()  # quicker than naming them
     players = dict(videos.values_list("id", "players"))
     counted = Note.objects.filter(video__in=videos).order_by().values_list("video")
     written = {video_id: stamp for video_id, *stamp in counted.annotate(Count("id"), Max("id"))}
 
     found, stale = {}, {}
-    for analysis, own_s in spans_s.items():
+    for analysis, rows in analyses.items():
         video_id = analysis.video_id
         stamp = analysis.revision, players.get(video_id, []), written.get(video_id)
         if (known := _read.get(video_id)) and known[0] == stamp:
             found[video_id] = known[1]
         else:
-            stale[video_id] = stamp, own_s
+            stale[video_id] = stamp, rows
 
     lines = defaultdict(list)
     notes = Note.objects.filter(video__in=[each for each in stale if each in written])
     for video_id, *line in notes.values_list("video", *_READ):
         lines[video_id].append(line)
-    for video_id, (stamp, own_s) in stale.items():
-        found[video_id] = _laid(lines[video_id], own_s, stamp[1])
+    for video_id, (stamp, rows) in stale.items():
+        found[video_id] = _laid(lines[video_id], rows, stamp[1])
         _read[video_id] = stamp, found[video_id]
     return found
 
 
 def notes_of(analysis: Analysis) -> VideoNotes:
-    return notes_on({analysis: analysis.spans_s})[analysis.video_id]
+    return notes_on({analysis: analysis})[analysis.video_id]
 
 
-def _laid(lines: Sequence[Sequence[Any]], spans_s: Floats, players: list[str]) -> VideoNotes:
-    rows = {(start_s, end_s): row for row, (start_s, end_s) in enumerate(spans_s.tolist())}
-
-    def row_at(*span_s: float) -> int | None:
-        return rows[span_s] if span_s in rows else covering_row(spans_s, *span_s)
-
-    lineups, lineup, middles_s = [_usual_sides(players)], np.zeros(len(spans_s), int), spans_s.mean(axis=1)
+def _laid(lines: Sequence[Sequence[Any]], rows: Rows, players: list[str]) -> VideoNotes:
+    middles_s = rows.spans_s.mean(axis=1)
+    lineups, lineup = [_usual_sides(players)], np.zeros(len(middles_s), int)
     verdicts: dict[int, dict[str, Any]] = {}
     standing: dict[tuple[int, str], tuple[Remark, float, float]] = {}
     for kind, client_id, author_id, start_s, end_s, value in lines:
@@ -167,15 +178,15 @@ def _laid(lines: Sequence[Sequence[Any]], spans_s: Floats, players: list[str]) -
                 standing.pop((author_id, replaced), None)
             remark = Remark(client_id, author_id, value["tags"], value["text"], value["shared"])
             standing[author_id, client_id.hex] = remark, start_s, end_s
-        elif (row := row_at(start_s, end_s)) is not None:
+        elif (row := rows.row_at(start_s, end_s)) is not None:
             verdicts[row] = value
 
-    winner = np.zeros(len(spans_s), np.int8)
+    winner = np.zeros(len(middles_s), np.int8)
     for row, verdict in verdicts.items():
         winner[row] = _side_now(lineups[lineup[row]], **verdict)
     remarks = defaultdict(list)
     for remark, *span_s in standing.values():
-        if (remark.tags or remark.text) and (row := row_at(*span_s)) is not None:
+        if (remark.tags or remark.text) and (row := rows.row_at(*span_s)) is not None:
             remarks[row].append(remark)
     return VideoNotes(lineups, lineup, winner, dict(remarks))
 

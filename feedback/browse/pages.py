@@ -1,0 +1,120 @@
+"""The page of all rallies. Its list and player are those of For you, and so is the session of its marks."""
+
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import QueryDict
+
+from accounts import push
+from accounts.live import LivePage
+from accounts.models import User
+from feedback.browse.filters import Matching, matching
+from feedback.browse.form import RallyFilter
+from feedback.browse.measures import MEASURES, SCORE
+from feedback.cards import list_state
+from feedback.lists import Listing
+from feedback.sessions import LIBRARY, rally_url
+from library.notes import reading
+from library.shelf import names
+from library.words import searching
+
+PAGE_SIZE = 60
+_HELD = 20
+
+
+class _PageOfRallies(Listing):
+    def holdable(self) -> list[int]:
+        """A card that is marked or played may no longer match, and yet stays while it is in use."""
+        latest = self.rallies.indices(islice(reversed(list(self.session.seen)), _HELD))
+        return self.passing + [index for index in latest if self.visible[index]]
+
+
+class RalliesPage(LivePage):
+    template = "feedback/browse/rallies.html"
+    regions = {
+        "intro": "feedback/browse/asked.html",
+        "known": "feedback/browse/known.html",
+        "list_head": "feedback/browse/list_head.html",
+        "no_rallies": "feedback/browse/none.html",
+        "round": "feedback/browse/foot.html",
+        "standing": "feedback/parts/standing.html",
+        "sight": "feedback/parts/sight.html",
+    }
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [push.MODEL, push.LIBRARY, reading.TOPIC, searching.TOPIC]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        query = _without(query, *(key for key in query if not "".join(query.getlist(key)).strip()))
+        state = {"query": query, "words_on": searching.is_on(), "entries_url": LIBRARY.entries_url}
+        try:
+            found = matching(user, query)
+        except ValidationError as error:
+            return state | {"asked": RallyFilter(user, query), "causes": error.messages}
+        page = Paginator(range(len(found.indices)), PAGE_SIZE).get_page(query.get("page"))
+        notes, whole = found.scope.notes.values(), _without(query, "page")
+        return (
+            state
+            | _list_of(found, found.indices[page.object_list].tolist())
+            | {
+                "asked": found.filter,
+                "found": found,
+                "page": page,
+                "whole": whole.urlencode(),
+                "conditions": [
+                    (words, _without(whole, *keys).urlencode()) for keys, words in found.filter.conditions()
+                ],
+                "players": names.usual_spellings(name for each in notes for name in each.players),
+                "tags": names.usual_spellings(tag for each in notes for tag in each.tags(user.pk)),
+            }
+        )
+
+
+def _without(query: QueryDict, *keys: str) -> QueryDict:
+    rest = query.copy()
+    for key in keys:
+        rest.pop(key, None)
+    return rest
+
+
+def _list_of(found: Matching, indices: list[int]) -> dict[str, Any]:
+    history, scope = found.history, found.scope
+    listing = _PageOfRallies(
+        profile=found.profile,
+        model=found.model,
+        history=history,
+        session=history.session(LIBRARY),
+        rallies=found.rallies,
+        scores=found.scores,
+        among=scope.visible,
+        passing=indices,
+        next_best=[],
+        merged={},
+        seen=[],
+        visible=scope.visible,
+        video_ids=scope.video_ids,
+    )
+    state = list_state(listing)
+    for index, card in zip(indices, state["standing"]["cards"], strict=True):
+        card["why"] = " · ".join(_facts(found, index)) or card["why"]
+        if found.words:
+            moment = card["video"], float(found.words.moments_s[index])
+            card |= {"picture": searching.picture_url(*moment), "url": rally_url(*moment)}
+    return state
+
+
+def _facts(found: Matching, index: int) -> list[str]:
+    """The values that it is sorted and filtered by, and then what people have said of it."""
+    asked, notes = found.filter, found.notes(index)
+    bounded = [name for name in MEASURES if asked.bounds(name) != (None, None)]
+    used = dict.fromkeys([asked.order.removeprefix("-"), *bounded])
+    facts = [
+        MEASURES[name].found(found.values(name)[index]) for name in used if name in MEASURES.keys() - {SCORE}
+    ]
+    if notes.winner:
+        facts.append(f"{' & '.join(notes.winners) or f'Side {notes.winner}'} won")
+    return [*facts, *filter(None, [", ".join(notes.tags)]), *(text[:200] for text in notes.texts)]

@@ -1,0 +1,43 @@
+"""Appending a note. Anyone who sees a video remarks on it; players and winners are its managers' to say."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from accounts import push
+from accounts.models import User
+from library.access import manages
+from library.models import Analysis, Video
+from library.models.notes import Note
+from library.notes.reading import TOPIC, notes_of
+from library.player import analysis_of
+from reelrank.timecode import timecode
+
+
+def append(
+    user: User, video: Video, kind: str, client_id: UUID, start_s: float, end_s: float, value: dict[str, Any]
+) -> None:
+    """On a video that the user sees. Nothing happens if they have sent this id before."""
+    if kind != Note.Kind.REMARK and not manages(user, video.collection):
+        raise PermissionDenied("Only the video's owner, or an admin, can say who played and who won.")
+    if not (analysis := analysis_of(video)):
+        raise ValidationError("This video is not analysed yet.")
+    if start_s >= analysis.duration_s:
+        raise ValidationError(
+            f"The span must start before the video ends, at {timecode(analysis.duration_s)}."
+        )
+    end_s = min(end_s, analysis.duration_s)
+    if kind == Note.Kind.WINNER:
+        value = value | {"names": _on_side(analysis, start_s, end_s, value["side"])}
+    note = Note(
+        user=user, client_id=client_id, video=video, kind=kind, start_s=start_s, end_s=end_s, value=value
+    )
+    Note.objects.bulk_create([note], ignore_conflicts=True)
+    push.notify(TOPIC)
+
+
+def _on_side(analysis: Analysis, start_s: float, end_s: float, side: int) -> list[str]:
+    if not side or (row := analysis.row_at(start_s, end_s)) is None:
+        return []
+    return list(notes_of(analysis).sides(row)[side - 1])
