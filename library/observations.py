@@ -1,20 +1,25 @@
-"""What an analysis saw and heard, in two files that are read only when someone asks to see them."""
+"""What an analysis saw and heard, in files that are read only to show them, or to correct a rally."""
 
 import json
-from collections.abc import Sequence
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from reelrank.records import Observations, Span
+from reelrank.spans import within
 
 WINDOW_S = 30
 """Tracks are sent in windows of this length, since those of a long video come to many megabytes."""
 
 _MARGIN_S = 2  # so that a trail, and the step to the next sighting, cross a window's edge
-_EVENTS, _TRACKS = "events.json", "tracks.npy"
+_ROUNDING_S = 0.01
+_EVENTS, _GROUNDWORK = "events.json", "groundwork.npz"
+TRACKS = "tracks.npy"
 
 
 def write(folder: Path, seen: Observations, strokes_s: Sequence[float]) -> None:
@@ -28,12 +33,50 @@ def write(folder: Path, seen: Observations, strokes_s: Sequence[float]) -> None:
         "hits": _rounded(sorted(seen.hits_s), 2),
         "strokes": _rounded(sorted(strokes_s), 2),
     }
-    (folder / _EVENTS).write_text(json.dumps(events, separators=(",", ":")))
+    _write_events(folder, events)
+    if getattr(seen, "sound", None) is not None:
+        write_groundwork(folder, seen.sound, pairs(seen.court), pairs(seen.replays))
     numbered = [np.c_[track, np.full(len(track), number)] for number, track in enumerate(seen.tracks)]
     sightings = np.vstack([np.empty((0, 5)), *numbered])
     sightings = sightings[np.isfinite(sightings).all(axis=1)]
     # By time, and a row per quantity, so that a window is found without reading the whole file.
-    np.save(folder / _TRACKS, np.ascontiguousarray(sightings[sightings[:, 0].argsort()].T, np.float32))
+    np.save(folder / TRACKS, np.ascontiguousarray(sightings[sightings[:, 0].argsort()].T, np.float32))
+
+
+def _write_events(folder: Path, events: dict[str, Any]) -> None:
+    (folder / _EVENTS).write_text(json.dumps(events, separators=(",", ":")))
+
+
+def write_corrected(folder: Path, detected: Path, gone: Sequence[Span], strokes_s: Sequence[float]) -> None:
+    """The events of the folder `detected`, with these strokes for those of the rallies that are gone."""
+    events = json.loads(events_json(detected))
+    before_s = np.array(events["strokes"], float)
+    staying_s = before_s[~within(before_s, gone) & ~within(before_s - _ROUNDING_S, gone)]
+    _write_events(folder, events | {"strokes": _rounded(sorted([*staying_s, *strokes_s]), 2)})
+
+
+def write_groundwork(folder: Path, sound: ArrayLike, court_s: ArrayLike, replays_s: ArrayLike) -> None:
+    with whole_file(folder / _GROUNDWORK) as file:
+        np.savez(file, sound=sound, court_s=court_s, replays_s=replays_s)
+
+
+def groundwork(folder: Path) -> tuple[NDArray[np.float32], list[Span], list[Span]] | None:
+    """The sound, the court and the replays of `Observations`. None for an analysis that stored none."""
+    if not (folder / _GROUNDWORK).exists():
+        return None
+    with np.load(folder / _GROUNDWORK) as arrays:
+        court, replays = (
+            [Span(*each) for each in arrays[name].tolist()] for name in ("court_s", "replays_s")
+        )
+        return arrays["sound"], court, replays
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """It appears whole or not at all, whoever else writes it."""
+    with (part := path.with_name(f".{uuid.uuid4()}")).open("wb") as file:
+        yield file
+    part.replace(path)
 
 
 def events_json(folder: Path) -> bytes:
@@ -43,7 +86,7 @@ def events_json(folder: Path) -> bytes:
 
 def tracks_json(folder: Path, window: int) -> bytes:
     """The tracks of one window, each a list of [time, x, y, height] as in `Observations.tracks`."""
-    sightings = np.load(folder / _TRACKS, mmap_mode="r")
+    sightings = np.load(folder / TRACKS, mmap_mode="r")
     start_s = min(window, 2**20) * WINDOW_S
     edges_s = np.array([start_s - _MARGIN_S, start_s + WINDOW_S + _MARGIN_S], np.float32)
     first, last = sightings[0].searchsorted(edges_s)

@@ -10,6 +10,7 @@ from accounts.models import User
 from library import intake
 from library.access import manages
 from library.models import Analysis, Segmentation, Video
+from library.models.analyses import Detection
 from reelrank.given_spans import GivenSpans, checked_spans
 
 
@@ -38,4 +39,4 @@ def set_spans(user: User, client_id: UUID, video: Video, spans_s: GivenSpans | N
 
 
 def _measured(analysis: Analysis) -> list[list[float]] | None:
-    return [segment["span"] for segment in analysis.segments] if analysis.imported else None
+    return list(map(list, Detection.of(analysis).spans_s)) if analysis.imported else None

@@ -1,5 +1,6 @@
 """From what the engine returns to an analysis row and its files."""
 
+from dataclasses import asdict
 from typing import Any
 
 from library import observations
@@ -25,8 +26,9 @@ def prepare(video: Video, result: records.Analysis, fingerprint: str, *, importe
         mode_detected=not video.mode,
         imported=imported,
         duration_s=result.duration_s,
-        segments=[_stored(segment, features) for segment, features in found],
+        segments=[stored(segment, features) for segment, features in found],
         breaks=[[*_pair(each), each.kind] for each in result.breaks],
+        damage=[asdict(each) for each in result.damage],
     )
     analysis.folder.mkdir(parents=True)
     (analysis.folder / "poster.jpg").write_bytes(result.poster)
@@ -37,7 +39,7 @@ def prepare(video: Video, result: records.Analysis, fingerprint: str, *, importe
     return analysis
 
 
-def _stored(segment: Segment, features: Floats) -> dict[str, Any]:
+def stored(segment: Segment, features: Floats) -> dict[str, Any]:
     return {
         "span": _pair(segment),
         "playback": _pair(segment.playback),

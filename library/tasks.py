@@ -1,16 +1,21 @@
 """The library's jobs. They run in a worker's child process, never in the web process."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
 
 import reelrank
 from library import edits, footage, own_spans, storing
+from library.corrections.measuring import Bench
+from library.corrections.rebuilding import rebuilt
 from library.jobs import queue
-from library.models import Job, Video
-from library.playback import fingerprint, playable
-from reelrank.media.playback import write_playback_copy
+from library.models import Analysis, Edit, Job, Video
+from library.models.analyses import Detection
+from library.playback import fingerprint
+from library.streaming import wishes
 from reelrank.media.probe import probe
 from reelrank.records import Progress
 
@@ -32,6 +37,7 @@ def inspect(job: Job, progress: Progress) -> None:
     file.fingerprint, file.clock = fingerprint(file.path), source.clock.to_json()
     file.media_type = source.media_type or ""
     file.save(update_fields=["fingerprint", "clock", "media_type"])
+    footage.remember(_video(job), source)
     queue.finish(job, then="analyse")
 
 
@@ -42,19 +48,27 @@ def analyse(job: Job, progress: Progress) -> None:
     result = reelrank.analyse(file.path, mode=mode, spans=spans_s, progress=progress)
     footage.check_unchanged(video)
     analysis = storing.prepare(video, result, file.fingerprint, imported=spans_s is not None)
-    with transaction.atomic():
-        queue.finish(job, then=None if playable(analysis) else "convert")
-        edits.replace_analysis(analysis)
-    for folder in set(analysis.folder.parent.iterdir()) - {analysis.folder}:
-        shutil.rmtree(folder)
+    with _corrected(analysis, progress) as (shown, detection), transaction.atomic():
+        # Before the commit, after which a correction may make a folder of its own.
+        stale = set(analysis.folder.parent.iterdir()) - {analysis.folder, shown.folder}
+        queue.finish(job)
+        edits.replace_analysis(shown, detection)
+        wishes.prepare(shown)
+    for folder in stale:
+        shutil.rmtree(folder, ignore_errors=True)
     for copy in set(video.folder.glob("playback-*")) - {analysis.playback_copy}:
         copy.unlink()
 
 
-def convert(job: Job, progress: Progress) -> None:
-    video = _video(job)
-    write_playback_copy(footage.probed(video), video.analysis.playback_copy, progress)
-    queue.finish(job)
+@contextmanager
+def _corrected(analysis: Analysis, progress: Progress) -> Iterator[tuple[Analysis, Detection | None]]:
+    """Under the corrections that stand, so that no page ever shows the video without them."""
+    if not edits.is_behind(analysis, list(Edit.objects.filter(video=analysis.video_id))):
+        yield analysis, None
+        return
+    detection = Detection(analysis.id, analysis.video_id, analysis.segments)
+    with rebuilt(Bench(analysis, detection, lambda *_: progress("Measuring the corrections", 1))) as shown:
+        yield shown, detection
 
 
 def _video(job: Job) -> Video:

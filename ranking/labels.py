@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 from uuid import UUID
 
@@ -15,7 +15,6 @@ from accounts.models import User
 from library.models import Analysis, Video
 from ranking.models import Label
 from reelrank.records import Floats
-from reelrank.spans import covering_row
 
 Rater: TypeAlias = int | str
 """A user's id, or the name of a guest."""
@@ -61,7 +60,7 @@ def standing(labels: QuerySet[Label]) -> dict[UUID, list[Said]]:
 
 def placed(analysis: Analysis, said: Iterable[Said]) -> Iterator[tuple[int, Said]]:
     """Each that falls on a rally, with that rally's index among those that are kept."""
-    row_at = cache(partial(covering_row, analysis.spans_s))
+    row_at = cache(analysis.row_at)
     indices: dict[int | None, int] = {row: index for index, row in enumerate(analysis.kept)}
     for each in said:
         if (index := indices.get(row_at(each.start_s, each.end_s))) is not None:

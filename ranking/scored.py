@@ -14,6 +14,7 @@ from django.db import IntegrityError, transaction
 from numpy.typing import NDArray
 
 from library.models import Analysis
+from library.rows import row_at
 from ranking.live_model import LiveModel, Serving
 from ranking.models import Scene, Scores
 from ranking.scenes.arrays import pictured
@@ -21,7 +22,6 @@ from reelrank.models.measures import named
 from reelrank.models.ranker import SCORING_VERSION, Assessment
 from reelrank.moments import Signatures
 from reelrank.records import EXTRAS, FEATURES, Floats
-from reelrank.spans import covering_row
 
 _BATCH = 50  # analyses to a transaction
 
@@ -49,7 +49,8 @@ class Scored:
     @cached_property
     def _rows(self) -> dict[tuple[float, float], int | None]:
         """Most entries hold a rally's own span."""
-        return {(start_s, end_s): row for row, (start_s, end_s) in enumerate(self.spans_s.tolist())}
+        spans_s = self.spans_s.tolist()
+        return {(spans_s[row][0], spans_s[row][1]): row for row in self.kept.tolist()}
 
     @cached_property
     def indices(self) -> list[int | None]:
@@ -60,7 +61,9 @@ class Scored:
     def row_at(self, start_s: float, end_s: float) -> int | None:
         """The row that an entry on this span applies to."""
         if (start_s, end_s) not in self._rows:
-            self._rows[start_s, end_s] = covering_row(self.spans_s, start_s, end_s)
+            self._rows[start_s, end_s] = row_at(
+                self.spans_s, self.kept, self.analysis.redrawn, start_s, end_s
+            )
         return self._rows[start_s, end_s]
 
     def rally(self, index: int) -> dict[str, Any]:

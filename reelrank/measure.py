@@ -12,7 +12,7 @@ from reelrank.features.sides import Side, find_sides
 from reelrank.features.strokes import find_strokes
 from reelrank.features.swings import swing_rate
 from reelrank.features.visual import ammv, dsr
-from reelrank.records import FEATURES, Analysis, Break, Mode, Observations, Segment, Span
+from reelrank.records import FEATURES, Analysis, Break, Floats, Mode, Observations, Segment, Span
 from reelrank.segments.outline import Outline
 from reelrank.segments.playback import playback, room_around
 from reelrank.segments.replays import attach
@@ -26,31 +26,10 @@ def measure(
     duration_s: float, seen: Survey, found: Outline, soundscape: Soundscape, thumbnails: Sequence[bytes]
 ) -> Analysis:
     """`thumbnails` has one for each play, or if there is none, one for the whole video."""
-    plays, hits_s = found.plays, soundscape.hits.clear_s
+    plays = found.plays
     heard = reactions(soundscape, plays, duration_s, seen.mode, found.breaks)
     rooms = room_around(plays, found.breaks, duration_s)
-    replays = attach(found.replays, plays, [room.end_s for room in rooms])
-    sides = [find_sides(play.tracks, play) for play in plays]
-    strokes_s, swing_rates = _racquet_work(
-        seen.mode, list(zip(plays, sides, strict=True)), soundscape, duration_s
-    )
-    segments = [
-        Segment(
-            play.start_s,
-            play.end_s,
-            playback(play, rooms[row], heard.each[row].end_s, hits_s, replays[row - 1] if row else ()),
-            replays[row],
-            thumbnails[row],
-            strokes_s[row],
-            swing_rates[row],
-            signature(play, seen.framing.aspect) if seen.mode == "general" else b"",
-        )
-        for row, play in enumerate(plays)
-    ]
-    if seen.mode == "general":
-        features = general_features(plays, heard.each, soundscape)
-    else:
-        features = np.array(list(map(_features, plays, sides, heard.each))).reshape(-1, len(FEATURES))
+    segments, features = measure_plays(duration_s, seen, found, soundscape, thumbnails, heard.each, rooms)
     starts_s = np.array([play.start_s for play in plays])
 
     def filled(empty: Break) -> Break:
@@ -65,10 +44,48 @@ def measure(
         soundscape.cheers,
         tuple(Span(phrase.start_s, phrase.end_s) for phrase in soundscape.phrases),
         tuple(heard.excited),
-        tuple(hits_s.tolist()),
+        tuple(soundscape.hits.clear_s.tolist()),
+        # TMP tuple(Span(shot.start_s, shot.end_s) for shot in seen.shots),
+        # TMP tuple(Span(each.start_s, each.end_s) for each in found.replays),
+        # TMP soundscape.stacked(),
     )
     rallies, breaks = tuple(segments[row] for row in counted), tuple(map(filled, found.breaks))
     return Analysis(duration_s, seen.mode, rallies, features[counted], poster, breaks, observations)
+
+
+def measure_plays(
+    duration_s: float,
+    seen: Survey,
+    found: Outline,
+    soundscape: Soundscape,
+    thumbnails: Sequence[bytes],
+    heard: Sequence[Reaction],
+    rooms: Sequence[Span],
+    lowest_hz: float = math.inf,
+) -> tuple[list[Segment], Floats]:
+    """A segment and a row of features for each play, which may be all of a video's or only some."""
+    plays, hits_s = found.plays, soundscape.hits.clear_s
+    replays = attach(found.replays, plays, [room.end_s for room in rooms])
+    sides = [find_sides(play.tracks, play) for play in plays]
+    strokes_s, swing_rates = _racquet_work(
+        seen.mode, list(zip(plays, sides, strict=True)), soundscape, duration_s
+    )
+    segments = [
+        Segment(
+            play.start_s,
+            play.end_s,
+            playback(play, rooms[row], heard[row].end_s, hits_s, replays[row - 1] if row else ()),
+            replays[row],
+            thumbnails[row],
+            strokes_s[row],
+            swing_rates[row],
+            signature(play, seen.framing.aspect) if seen.mode == "general" else b"",
+        )
+        for row, play in enumerate(plays)
+    ]
+    if seen.mode == "general":
+        return segments, general_features(plays, heard, soundscape, lowest_hz)
+    return segments, np.array(list(map(_features, plays, sides, heard))).reshape(-1, len(FEATURES))
 
 
 def _racquet_work(

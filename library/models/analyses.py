@@ -10,16 +10,18 @@ from django.db import models
 from django.urls import reverse
 
 from library.models.videos import Video
+from library.rows import row_at
 from library.stretches import Stretch, as_edited
 from reelrank.models.measures import Measures
 from reelrank.moments import Signatures, signatures_of
-from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Floats
+from reelrank.records import ANALYSIS_VERSION, EXTRAS, FEATURES, Damage, Floats
 
 
 class Analysis(models.Model):
     """A video's segments and features. A new analysis is a new row, with a new id, in place of the old.
 
-    A rally's row is its place in `segments`, whether it is left out or not, so that edits move no row.
+    So is a correction. A rally's row is its place in `segments`, whether it is left out or not, so no row
+    moves while the id stays.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -32,6 +34,9 @@ class Analysis(models.Model):
     duration_s = models.FloatField()
     segments = models.JSONField(help_text="In the order of play: span, playback span, replays, features.")
     breaks = models.JSONField(default=list, help_text="As found: the start, end and kind of each.")
+    damage = models.JSONField(default=list, help_text="What could not be read of the file.")
+    corrections = models.JSONField(default=list, help_text="The ids of the edits that shaped its segments.")
+    redrawn = models.JSONField(default=list, help_text="The start and end of each correction, undone or not.")
 
     # These follow from the above and the video's edits. `library.edits` keeps them up to date.
     left_out = models.JSONField(default=list, help_text="The start, end and reason of each stretch.")
@@ -44,7 +49,7 @@ class Analysis(models.Model):
     @property
     def folder(self) -> Path:
         """Holds `poster.jpg`, a thumbnail per segment from `0.jpg` onwards, and the observations."""
-        return Video(id=self.video_id).folder / "pictures" / str(self.id)
+        return _folder(self.video_id, self.id)
 
     @property
     def playback_copy(self) -> Path:
@@ -68,6 +73,10 @@ class Analysis(models.Model):
         return self.version < ANALYSIS_VERSION
 
     @property
+    def damage_notes(self) -> list[str]:
+        return [Damage(**each).note for each in self.damage]
+
+    @property
     def stretches(self) -> list[Stretch]:
         return [Stretch(*each) for each in self.left_out]
 
@@ -86,6 +95,10 @@ class Analysis(models.Model):
         """Of every row."""
         return np.array([rally["span"] for rally in self.rallies], float).reshape(-1, 2)
 
+    def row_at(self, start_s: float, end_s: float) -> int | None:
+        """The row that an entry on this span applies to."""
+        return row_at(self.spans_s, self.kept, self.redrawn, start_s, end_s)
+
     @cached_property
     def signatures(self) -> Signatures:
         """Of the rows that are kept, for `top_moments`."""
@@ -100,6 +113,35 @@ class Analysis(models.Model):
             return np.array(rows, float).reshape(-1, len(names))
 
         return Measures(table("features", FEATURES), table("extras", EXTRAS))
+
+
+class Detection(models.Model):
+    """A video's segments before any correction. Stored with the first, until a new analysis."""
+
+    id = models.UUIDField(primary_key=True, help_text="That of the analysis, whose folder is kept.")
+    video = models.OneToOneField(Video, models.CASCADE, related_name="+")
+    segments = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Detection of {self.video_id}"
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Detection":
+        """Unsaved, for an analysis that nobody has corrected."""
+        stored = cls.objects.filter(video=analysis.video_id).first()
+        return stored or cls(analysis.id, analysis.video_id, analysis.segments)
+
+    @property
+    def folder(self) -> Path:
+        return _folder(self.video_id, self.id)
+
+    @property
+    def spans_s(self) -> list[tuple[float, float]]:
+        return [(segment["span"][0], segment["span"][1]) for segment in self.segments]
+
+
+def _folder(video_id: uuid.UUID, analysis_id: uuid.UUID) -> Path:
+    return Video(id=video_id).folder / "pictures" / str(analysis_id)
 
 
 @lru_cache(maxsize=8)

@@ -7,21 +7,44 @@ from library.models.videos import Video
 
 
 class Edit(Entered):
-    """A stretch that is left out or restored for everyone, or the undoing of that."""
+    """A stretch that is left out, restored or corrected for everyone, or the undoing of that.
+
+    A correction says which rallies the stretch holds. Its kind only names what the user did.
+    """
 
     class Kind(models.TextChoices):
         EXCLUDE = "exclude"
         RESTORE = "restore"
+        TRIM = "trim"
+        SPLIT = "split"
+        MERGE = "merge"
+        ADD = "add"
         UNDO = "undo"
 
     kind = models.CharField(max_length=10, choices=Kind)
     video = models.ForeignKey(Video, models.CASCADE, related_name="edits")
     start_s = models.FloatField()
     end_s = models.FloatField()
+    spans_s = models.JSONField(default=list, help_text="Of a correction: the start and end of each rally.")
     undoes = models.UUIDField(null=True, help_text="The `client_id` of the edit that no longer counts.")
 
     def __str__(self) -> str:
         return f"{self.kind} {self.start_s} to {self.end_s} s"
+
+    @property
+    def doing(self) -> str:
+        """As in "Undo trimming"."""
+        return _DOING[self.kind]
+
+
+_DOING = {
+    "exclude": "leaving out",
+    "restore": "restoring",
+    "trim": "trimming",
+    "split": "splitting",
+    "merge": "merging",
+    "add": "adding",
+}
 
 
 class Segmentation(Entered):

@@ -98,7 +98,7 @@ def settle(scenes: QuerySet[Scene], *, at_once: bool = False) -> None:
 
 class Backlog:
     def __init__(self) -> None:
-        self._all = with_models(Scene.objects.all())
+        self._all = with_models(Scene.objects.filter(analysis__video__binned=None))
         self.bases = {each.circle: each for each in Basis.objects.defer("data")}
 
     def __bool__(self) -> bool:

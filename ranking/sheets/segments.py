@@ -1,6 +1,6 @@
 """A video's segments as a file sees them: where each label belongs, and the spans that an import brings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from statistics import median
@@ -9,11 +9,12 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from library.models import Video
+from library.models.analyses import Detection
 from library.own_spans import spans_of
+from library.rows import row_at
 from ranking.labels import Rater, Said
 from ranking.models import Label
 from ranking.sheets.values import Word
-from reelrank.spans import covering_row
 
 Times: TypeAlias = tuple[float, float]
 """A start and an end in seconds."""
@@ -24,9 +25,15 @@ def to_the_millisecond(start_s: float, end_s: float) -> Times:
 
 
 class Segments:
-    def __init__(self, spans_s: Iterable[Iterable[float]], kept: Iterable[int] | None = None) -> None:
+    def __init__(
+        self,
+        spans_s: Iterable[Iterable[float]],
+        kept: Iterable[int] | None = None,
+        redrawn: Sequence[Sequence[float]] = (),
+    ) -> None:
         self.spans = [to_the_millisecond(*span) for span in spans_s]
-        self.used = set(self.spans if kept is None else (self.spans[row] for row in kept))
+        self._kept, self._redrawn = list(range(len(self.spans)) if kept is None else kept), redrawn
+        self.used = {self.spans[row] for row in self._kept}
         """All but those that are left out."""
 
         self._array = np.array(self.spans, float).reshape(-1, 2)
@@ -36,13 +43,15 @@ class Segments:
     def of(cls, video: Video) -> Self:
         """Spans that are still being measured count already."""
         analysis = getattr(video, "analysis", None)
-        found = cls(analysis.spans_s.tolist(), analysis.kept) if analysis else cls([])
+        found = cls(analysis.spans_s.tolist(), analysis.kept, analysis.redrawn) if analysis else cls([])
         given = cls(spans_of(video) or [])
-        return given if given.spans and given.spans != found.spans else found
+        if not given.spans or (analysis and given.spans == cls(Detection.of(analysis).spans_s).spans):
+            return found
+        return given
 
     def _place(self, start_s: float, end_s: float) -> Times:
         """The span of the segment that a label applies to, or else the label's own."""
-        row = covering_row(self._array, start_s, end_s)
+        row = row_at(self._array, self._kept, self._redrawn, start_s, end_s)
         return to_the_millisecond(start_s, end_s) if row is None else self.spans[row]
 
     def words(self, said: Iterable[Said]) -> dict[tuple[Rater, Times], Word]:

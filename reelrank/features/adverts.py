@@ -26,21 +26,33 @@ VENUE_MUSIC_RALLIES = 3
 """Music after more of the rallies than both of these is played in the hall."""
 
 
-def venue_ends_s(
+def has_hall_music(
     soundscape: Soundscape, cheers: Sequence[Span], rallies: Sequence[Span], gaps: Sequence[Span]
+) -> bool:
+    pairs = zip(rallies, gaps, strict=True)
+    with_music = sum(_music_s(soundscape, cheers, rally, gap) < gap.end_s for rally, gap in pairs)
+    return with_music > max(VENUE_MUSIC_RALLIES, VENUE_MUSIC_SHARE * len(gaps))
+
+
+def venue_ends_s(
+    soundscape: Soundscape,
+    cheers: Sequence[Span],
+    rallies: Sequence[Span],
+    gaps: Sequence[Span],
+    hall_music: bool,
 ) -> list[float]:
     """For the gap after each rally, when the venue's sound ends. That is the gap's end if it goes on."""
     audible = soundscape.energy[soundscape.energy > 0]
     if not len(audible):
         return [gap.end_s for gap in gaps]
     quiet = float(np.quantile(audible, 0.05))
-    pairs = list(zip(rallies, gaps, strict=True))
-    drops_s = [_drop_s(soundscape, cheers, rally, gap, quiet) for rally, gap in pairs]
-    musics_s = [_music_s(soundscape, cheers, rally, gap) for rally, gap in pairs]
-    with_music = sum(music_s < gap.end_s for music_s, gap in zip(musics_s, gaps, strict=True))
-    if with_music > max(VENUE_MUSIC_RALLIES, VENUE_MUSIC_SHARE * len(gaps)):
-        return drops_s
-    return list(map(min, drops_s, musics_s))
+    return [
+        min(
+            _drop_s(soundscape, cheers, rally, gap, quiet),
+            gap.end_s if hall_music else _music_s(soundscape, cheers, rally, gap),
+        )
+        for rally, gap in zip(rallies, gaps, strict=True)
+    ]
 
 
 def _drop_s(soundscape: Soundscape, cheers: Sequence[Span], rally: Span, gap: Span, quiet: float) -> float:

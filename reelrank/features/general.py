@@ -33,8 +33,13 @@ _SUDDEN = 2.0
 _CHEER_DELAY_S = 2.0
 
 
-def general_features(takes: Sequence[Take], reactions: Sequence[Reaction], soundscape: Soundscape) -> Floats:
-    """A row for each take. `reactions` are what was heard of each, as of a rally."""
+def general_features(
+    takes: Sequence[Take], reactions: Sequence[Reaction], soundscape: Soundscape, lowest_hz: float = math.inf
+) -> Floats:
+    """A row for each take. `reactions` are what was heard of each, as of a rally.
+
+    `lowest_hz` is the lowest APES of the video's other segments, if these are not all.
+    """
     if not takes:
         return np.empty((0, len(FEATURES)))
     wind, lengths_s = _wind(soundscape), np.array([take.length_s for take in takes])
@@ -43,12 +48,13 @@ def general_features(takes: Sequence[Take], reactions: Sequence[Reaction], sound
     # Squared, since a pocket and a jolt are as loud as any landing. Sound lifts only what is plain to see.
     heard = (kept * seen) ** 2
     apes, cd, esd = (_filled(each) for each in np.array([(r.apes, r.cd, r.esd) for r in reactions]).T)
+    lowest_hz = np.minimum(apes.min(), lowest_hz)
     features = {
         "ammv": kept * ammv,
         # With no court, the tracks that turn most often are the filmer's own feet.
         "dsr": np.full(len(takes), math.nan),
         "ace": heard * _events(soundscape, wind, takes),
-        "apes": apes.min() + heard * (apes - apes.min()),
+        "apes": lowest_hz + heard * (apes - lowest_hz),
         "hd": kept * seen * PIECE_S,
         "cd": heard * cd / lengths_s * PIECE_S,
         "esd": heard * esd / lengths_s * PIECE_S,

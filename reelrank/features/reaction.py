@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reelrank.features.adverts import venue_ends_s
+from reelrank.features.adverts import has_hall_music, venue_ends_s
 from reelrank.features.excitement import calm_voices, is_excited
 from reelrank.features.phrases import Phrase
 from reelrank.features.sound_frames import FRAME_S, Flags, flags_within, frames_of
@@ -89,57 +89,95 @@ def reactions(
     mode: Mode = "broadcast",
     breaks: Sequence[Span] = (),
 ) -> Reactions:
-    """The reactions to `rallies`, which are all of a video's, in the order of play.
+    """The reactions to `rallies`, which are all of a video's, in the order of play."""
+    audience = Audience(soundscape, rallies, duration_s, mode, breaks)
+    return Reactions(audience.answers(rallies, duration_s), audience.excited)
+
+
+class _Reading(NamedTuple):
+    """The whole track at one strictness."""
+
+    strictness: float
+    excited: list[Phrase]
+    events: list[Span]
+    cheering: Flags
+    exclaiming: Flags
+
+
+class Audience:
+    """The crowd and the commentator of one video, as they sound over all its rallies.
 
     A reaction ends where one of `breaks` begins, or where a broadcast's sound leaves the venue.
     A rally inside a break is measured up to the break's end, but neither it nor the break's sound counts
     in the video's statistics.
     Outside broadcasts, a voice with no crowd behind it is taken for someone beside the camera.
     """
-    frames = len(soundscape.energy)
-    recorded = _recorded(soundscape, rallies)
-    of_match = recorded & ~flags_within(breaks, frames)
-    cheers = soundscape.cheers_apart_from(breaks) if breaks else soundscape.cheers
-    gaps = _gaps(rallies, breaks, duration_s)
-    limits_s = (
-        venue_ends_s(soundscape, cheers, rallies, gaps)
-        if mode == "broadcast"
-        else [gap.end_s for gap in gaps]
-    )
-    turns = list(zip(rallies, limits_s, strict=True))
-    heard = {
-        rally: limit_s
-        for rally, limit_s in turns
-        if recorded[frames_of(Span(rally.start_s, min(rally.end_s + DELAY_S, limit_s)))].any()
-    }
-    match_phrases = _outside(soundscape.phrases, breaks)
-    has_crowd = _has_crowd(cheers, [(rally, heard[rally]) for rally in _outside(heard, breaks)])
-    has_commentator = _has_commentator(match_phrases, of_match.sum() * FRAME_S, has_crowd, mode)
-    cheers = cheers if has_crowd else ()
-    voices = calm_voices(match_phrases, cheers) if has_commentator else []
-    usual_energy = float(soundscape.energy[of_match].mean()) if of_match.any() else math.nan
 
-    def read(strictness: float) -> Reactions:
-        cheered = soundscape.cheers_apart_from(breaks, strictness) if has_crowd and strictness else cheers
-        excited = [p for p in soundscape.phrases if voices and is_excited(p, voices, strictness)]
-        cheering, exclaiming = flags_within(cheered, frames), flags_within(excited, frames)
+    def __init__(
+        self,
+        soundscape: Soundscape,
+        rallies: Sequence[Span],
+        duration_s: float,
+        mode: Mode,
+        breaks: Sequence[Span],
+    ) -> None:
+        self._soundscape, self._breaks, self._directed = soundscape, breaks, mode == "broadcast"
+        self._recorded = _recorded(soundscape, rallies)
+        self._cheers = soundscape.cheers_apart_from(breaks) if breaks else soundscape.cheers
+        gaps = _gaps(rallies, breaks, duration_s)
+        self._hall_music = self._directed and has_hall_music(soundscape, self._cheers, rallies, gaps)
+        heard = dict(filter(self._is_heard, self._turns(rallies, duration_s)))
+        self._has_crowd = _has_crowd(self._cheers, [(each, heard[each]) for each in _outside(heard, breaks)])
+        of_match = self._recorded & ~flags_within(breaks, len(soundscape.energy))
+        phrases = _outside(soundscape.phrases, breaks)
+        has_commentator = _has_commentator(phrases, of_match.sum() * FRAME_S, self._has_crowd, mode)
+        self._voices = calm_voices(phrases, self._cheers_at(0)) if has_commentator else []
+        self._usual_energy = float(soundscape.energy[of_match].mean()) if of_match.any() else math.nan
+        self._readings = list(map(self._read, STRICTNESSES))
+        self.excited = self._readings[len(self._readings) // 2].excited
+
+    def answers(self, rallies: Sequence[Span], until_s: float) -> list[Reaction]:
+        """To any spans that follow one another. `until_s` is when the next starts, or the video ends."""
+        turns = self._turns(rallies, until_s)
+        return [_blend([self._reaction(turn, each) for each in self._readings]) for turn in turns]
+
+    def _turns(self, rallies: Sequence[Span], until_s: float) -> list[Turn]:
+        gaps = _gaps(rallies, self._breaks, until_s)
+        limits_s = (
+            venue_ends_s(self._soundscape, self._cheers, rallies, gaps, self._hall_music)
+            if self._directed
+            else [gap.end_s for gap in gaps]
+        )
+        return list(zip(rallies, limits_s, strict=True))
+
+    def _is_heard(self, turn: Turn) -> bool:
+        rally, limit_s = turn
+        return bool(self._recorded[frames_of(Span(rally.start_s, min(rally.end_s + DELAY_S, limit_s)))].any())
+
+    def _cheers_at(self, strictness: float) -> Sequence[Span]:
+        if not self._has_crowd:
+            return ()
+        return self._soundscape.cheers_apart_from(self._breaks, strictness) if strictness else self._cheers
+
+    def _read(self, strictness: float) -> _Reading:
+        cheered, frames = self._cheers_at(strictness), len(self._soundscape.energy)
+        phrases = self._soundscape.phrases if self._voices else ()
+        excited = [each for each in phrases if is_excited(each, self._voices, strictness)]
         events = sorted([*cheered, *excited], key=lambda event: event.start_s)
-        found = []
-        for rally, limit_s in turns:
-            answer = _answer(events, rally, limit_s, strictness)
-            near = frames_of(Span(rally.start_s, limit_s))
-            ours = near.start + np.flatnonzero(flags_within(answer, frames)[near])
-            ace = cd = apes = esd = math.nan
-            if rally in heard and has_crowd:
-                ace, cd = _cheering(soundscape, ours[cheering[ours]], usual_energy)
-            if rally in heard and has_commentator:
-                apes, esd = _speech(soundscape, ours[exclaiming[ours]], voices[0].pitch_hz)
-            found.append(Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd))
-        return Reactions(found, excited)
+        flags = flags_within(cheered, frames), flags_within(excited, frames)
+        return _Reading(strictness, excited, events, *flags)
 
-    readings = [read(strictness) for strictness in STRICTNESSES]
-    by_rally = zip(*(reading.each for reading in readings), strict=True)
-    return Reactions(list(map(_blend, by_rally)), readings[len(readings) // 2].excited)
+    def _reaction(self, turn: Turn, reading: _Reading) -> Reaction:
+        (rally, limit_s), soundscape, heard = turn, self._soundscape, self._is_heard(turn)
+        answer = _answer(reading.events, rally, limit_s, reading.strictness)
+        near = frames_of(Span(rally.start_s, limit_s))
+        ours = near.start + np.flatnonzero(flags_within(answer, len(soundscape.energy))[near])
+        ace = cd = apes = esd = math.nan
+        if heard and self._has_crowd:
+            ace, cd = _cheering(soundscape, ours[reading.cheering[ours]], self._usual_energy)
+        if heard and self._voices:
+            apes, esd = _speech(soundscape, ours[reading.exclaiming[ours]], self._voices[0].pitch_hz)
+        return Reaction(max(span.end_s for span in [rally, *answer]), ace, apes, cd, esd)
 
 
 def _blend(readings: Sequence[Reaction]) -> Reaction:

@@ -42,6 +42,10 @@ class Soundscape:
     rumble_share: Singles
     """The part of `energy` that is as low as wind on a microphone."""
 
+    def stacked(self) -> Singles:
+        """`Soundscape(*stacked)` is the same again."""
+        return np.stack([getattr(self, field.name) for field in fields(self)])
+
     @cached_property
     def cheers(self) -> tuple[Span, ...]:
         """Cheering and applause, in order."""

@@ -88,7 +88,7 @@ let dragged = false;
 
 on("pointerdown", "#timeline", (_, event) => {
   dragged = false;
-  pressed = mayEdit() && event.button === 0 ? pointedAt(event) : null;
+  pressed = mayEdit() && event.button === 0 && (event.pointerType !== "touch" || !form.hidden) ? pointedAt(event) : null;
 });
 on("pointermove", "#timeline", (timeline, event) => {
   if (!pressed || !event.buttons) return;
@@ -115,7 +115,11 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   apply(event.submitter.value, typed());
 });
-document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || form.hidden) return;
+  event.preventDefault();
+  close();
+});
 document.addEventListener("redrawn", () => (mayEdit() ? paint() : close()));
 
 const whenAllowed = (action, argument) => () => mayEdit() && action(argument);
@@ -124,4 +128,4 @@ onKeys({
   o: whenAllowed(setEdge, "end"),
   "[": whenAllowed(excludeSide, "before"),
   "]": whenAllowed(excludeSide, "after"),
-});
+}, "Leaving out", { "I O": "Start, end a stretch at the playhead", "[ ]": "Leave out all before, after the playhead" });

@@ -1,5 +1,6 @@
 // The stretches that are left out: playing one, leaving out and restoring, and undoing either.
 
+import "./correct/link.js";
 import { byId, on, onKeys, timecode, toast } from "./dom.js";
 import { newId, send } from "./outbox.js";
 import { player } from "./player.js";
@@ -45,4 +46,4 @@ on("click", "[data-play-stretch]", (button) => player.playSpan(spanOf(button.clo
 onSingleClick("[data-restore-stretch]", (button) => edit("restore", spanOf(button.closest("[data-start]"))));
 onSingleClick("[data-undo]", undo);
 // The toast is there before the push that brings the list's own button up to date.
-onKeys({ z: () => undo(document.querySelector(".toast [data-undo]") ?? byId("undo")) });
+onKeys({ z: () => undo(document.querySelector(".toast [data-undo]") ?? byId("undo")) }, "Leaving out", { Z: "Undo the last edit" });
