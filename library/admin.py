@@ -63,10 +63,4 @@ class Jobs(ReadOnly):
 
     @admin.action(description="Try the failed ones again")
     def try_again(self, request: HttpRequest, jobs: QuerySet[Job, Any]) -> None:
-        """Each keeps its row, since a job with no video is known to its work by that alone."""
-        failed = list(jobs.filter(state=Job.State.FAILED))
-        for job in failed:
-            row = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
-            if row.update(state=Job.State.QUEUED, attempts=0, stage="", share=0, error=""):
-                queue.send(job)
-        self.message_user(request, f"{len(failed)} queued.")
+        self.message_user(request, f"{queue.retry(jobs)} queued.")

@@ -7,4 +7,5 @@ class LibraryConfig(AppConfig):
     name = "library"
 
     def ready(self) -> None:
-        import_module("library.words.upkeep")  # connects its receiver
+        for module in ("library.shelf.bin", "library.words.upkeep"):
+            import_module(module)  # connects its receiver

@@ -5,9 +5,10 @@ PostgreSQL needs an extension for accents.
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -20,7 +21,8 @@ from library.models import Video
 from library.shelf import names
 
 
-class Facts(NamedTuple):
+@dataclass(frozen=True)
+class Facts:
     """Of one video. The names are those of its columns."""
 
     id: UUID
@@ -46,7 +48,8 @@ NAMED = ("sport", "player", "event", "tag")
 
 
 def facts_of(videos: QuerySet[Video]) -> list[Facts]:
-    return [Facts(*row) for row in videos.order_by("created").values_list(*Facts._fields)]
+    columns = [each.name for each in fields(Facts)]
+    return [Facts(*row) for row in videos.order_by("created").values_list(*columns)]
 
 
 def names_in(facts: Iterable[Facts]) -> dict[str, list[str]]:

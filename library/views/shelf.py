@@ -39,7 +39,7 @@ class LibraryPage(LivePage):
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         narrowed, waiting = VideoFilter(user, query), "waiting" in query
         sort = query["sort"] if query.get("sort") in SORTS else "added"
-        ids = in_order(narrowed.videos.filter(analysis__isnull=not waiting), SORTS[str(sort)])
+        ids = in_order(narrowed.videos.filter(analysis__isnull=waiting), SORTS[str(sort)])
         page = Paginator(ids, _PAGE_SIZE).get_page(query.get("page"))
         cards = _cards(narrowed.videos).in_bulk(page.object_list)
         return {
