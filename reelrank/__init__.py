@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from reelrank.records import Analysis, Segment, Span
     from reelrank.reels.making import make_reel
     from reelrank.scene.describing import look, look_together
+    from reelrank.search.searchable import describe
     from reelrank.taste.rounds import Feedback
     from reelrank.taste.taste import Taste
 
@@ -32,6 +33,7 @@ __all__ = [
     "Taste",
     "UnusableVideo",
     "analyse",
+    "describe",
     "find_cut",
     "look",
     "look_together",
@@ -40,6 +42,7 @@ __all__ = [
 
 _HOMES = {
     "analyse": "analysis",
+    "describe": "search.searchable",
     "find_cut": "cuts.finding",
     "look": "scene.describing",
     "look_together": "scene.describing",
