@@ -9,10 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts import push
-from library.footage import probed
+from library.footage import analysed
 from library.jobs import queue
 from library.models import Analysis, Job, Video
 from library.models.words import Description, Phrase
+from library.streaming.cache import write_whole
 from library.words import files, upkeep
 from library.words.switch import FORGET, PHRASE, TOPIC, is_on
 from reelrank.errors import ReelrankError
@@ -96,19 +97,13 @@ def _bring_up_to_date(analysis: Analysis, progress: Progress) -> Path:
     frames = Frames.read(folder / files.VECTORS)
     if lacking := frames.lacking(windows):
         stage = partial(progress, "Describing the rallies")
-        for batch, pictures in look(probed(analysis.video), lacking, picture_half(progress), stage):
+        for batch, pictures in look(analysed(analysis), lacking, picture_half(progress), stage):
             for time_s, picture in zip(batch.times_s.tolist(), pictures, strict=True):
                 (folder / files.picture_name(files.milliseconds(time_s))).write_bytes(picture)
             frames += batch
-            _replace(folder / files.VECTORS, frames.to_bytes())
-    _replace(folder / files.SKETCH, Sketch.of(frames.within(windows)).to_bytes())
+            write_whole(folder / files.VECTORS, frames.to_bytes())
+    write_whole(folder / files.SKETCH, Sketch.of(frames.within(windows)).to_bytes())
     return folder
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(".part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def _forget(progress: Progress) -> None:

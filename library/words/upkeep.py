@@ -24,14 +24,14 @@ def searchable() -> QuerySet[Description]:
     return Description.objects.filter(version=SEARCH_VERSION, fingerprint=F("video__analysis__fingerprint"))
 
 
-def analysed() -> QuerySet[Analysis]:
+def analyses() -> QuerySet[Analysis]:
     return Analysis.objects.filter(video__in=Video.objects.all())
 
 
 def lacking() -> QuerySet[Analysis]:
     """It follows from the library as it stands, so that nothing can be missed."""
     complete = searchable().filter(revision=F("video__analysis__revision"))
-    return analysed().exclude(video__in=complete.values("video"))
+    return analyses().exclude(video__in=complete.values("video"))
 
 
 def due() -> QuerySet[Analysis]:

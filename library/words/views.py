@@ -38,8 +38,8 @@ class SettingsPage(LivePage):
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         require_admin(user)
-        videos, lacking = upkeep.analysed().count(), upkeep.lacking()
-        unseen = upkeep.analysed().exclude(video__in=upkeep.searchable().values("video"))
+        videos, lacking = upkeep.analyses().count(), upkeep.lacking()
+        unseen = upkeep.analyses().exclude(video__in=upkeep.searchable().values("video"))
         rallies = unseen.aggregate(all=Sum("count"))["all"] or 0
         jobs = {job.subject: job for job in Job.objects.filter(kind=DESCRIBE)}
         job = jobs.get(EVERYTHING)
