@@ -1,0 +1,1 @@
+"""Links that open one reel or one rally with no account."""

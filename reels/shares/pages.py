@@ -1,0 +1,116 @@
+"""Making, listing, updating and revoking links."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import Case, QuerySet, When
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+
+from accounts import push
+from accounts.live import LivePage
+from accounts.models import User
+from accounts.roles import SignedInRequest
+from ranking.blind import unfinished_ids
+from reels import making, outputs
+from reels.access import own_reel
+from reels.contents import Contents
+from reels.formats import FILM
+from reels.forms import RallyForm, ShareForm
+from reels.models import Reel, Share
+from reels.shares import links
+from reels.views import action, valid
+
+_PER_PAGE = 30
+
+
+class SharePage(LivePage):
+    template = "reels/shares/share.html"
+    regions = {
+        "offer": "reels/shares/offer.html",
+        "links": "reels/shares/list.html",
+        "film": "reels/parts/film.html",
+    }
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [Reel(id=route["reel_id"]).topic, *outputs.topics(route["reel_id"]), push.LIBRARY]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        reel = own_reel(user, route["reel_id"])
+        contents = Contents(user, reel.clips)
+        digest = outputs.digest_of(outputs.recipe(reel, contents, FILM))
+        return _links_state(user, links.with_files(reel.shares.all()), query) | {
+            "reel": reel,
+            "contents": contents,
+            "length_s": round(contents.length_s),
+            "cover": next((card for card in contents.cards if "url" in card), None),
+            "digest": digest,
+            "hindrance": links.hindrance(contents),
+            "form": ShareForm(initial={"title": reel.title}),
+            "film": outputs.offers(reel, contents)[FILM],
+        }
+
+
+class LinksPage(LivePage):
+    template = "reels/shares/links.html"
+    regions = {"links": "reels/shares/list.html"}
+
+    @classmethod
+    def topics(cls, **route: Any) -> list[str]:
+        return [links.TOPIC, push.LIBRARY]
+
+    @classmethod
+    def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        return _links_state(user, links.listed_for(user), query)
+
+
+def _links_state(user: User, shares: QuerySet[Share], query: QueryDict) -> dict[str, Any]:
+    standing_first = shares.order_by(Case(When(ended="", then=0), default=1), "-created", "id")
+    page = Paginator(standing_first, _PER_PAGE).get_page(query.get("page"))
+    standing = links.checked(page)
+    jobs = outputs.jobs_of(share.coming for share in standing if share.coming)
+    scoring = set(map(str, unfinished_ids(user)))
+    rows = [
+        {
+            "share": share,
+            "job": share.coming and jobs.get(share.coming.subject),
+            "ready": bool(share.shown and share.shown.ready),
+            "latest": share.coming or share.shown,
+            # The reel would tell a rater which rallies score best.
+            "withheld": any(
+                each and scoring.intersection(each.videos) for each in (share.shown, share.coming)
+            ),
+        }
+        for share in page
+    ]
+    return {"page": page, "rows": rows, "address": settings.PUBLIC_URL}
+
+
+@action
+def share_rally(request: SignedInRequest) -> HttpResponse:
+    """Its file is wanted next, for a link or to send, so it is begun at once."""
+    form = valid(RallyForm, request)
+    data = form.cleaned_data
+    reel = making.make_of_rally(request.user, data["client_id"], data["video"], form.span, listed=False)
+    outputs.ask_for(reel, Contents(request.user, reel.clips), FILM)
+    return redirect("share_reel", reel.id)
+
+
+@action
+def create(request: SignedInRequest, reel: Reel) -> None:
+    data = valid(ShareForm, request).cleaned_data
+    links.create(reel, data["client_id"], data["title"], data["days"])
+
+
+@action
+def update(request: SignedInRequest, share_id: UUID) -> None:
+    links.update(get_object_or_404(Share, pk=share_id, reel__owner=request.user))
+
+
+@action
+def revoke(request: SignedInRequest, share_id: UUID) -> None:
+    links.end(get_object_or_404(links.listed_for(request.user), pk=share_id), Share.Ending.REVOKED)

@@ -1,0 +1,72 @@
+"""Keeps the reels' files within their room on disk, and removes those that nothing may show."""
+
+import shutil
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts import push
+from library.jobs import queue
+from library.models import Job, Video
+from reels.models import Output, Reel, outputs_root, uploads_root
+from reels.outputs import unlinked
+from reels.shares import links
+
+_UNUSED_FOR = timedelta(days=30)
+
+
+@receiver(post_delete, sender=Reel)
+@receiver(post_delete, sender=Output)
+def _remove_files(instance: Reel | Output, **_: Any) -> None:
+    transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))
+    if isinstance(instance, Output):
+        queue.cancel(Job.objects.filter(subject=instance.subject))
+    push.notify(Reel(id=instance.reel_id if isinstance(instance, Output) else instance.id).topic)
+
+
+@receiver(queue.housekeeping)
+def tidy(**_: Any) -> None:
+    links.end_those_due()
+    held = list(Output.objects.values_list("id", "videos"))
+    videos = {str(each) for each in Video.with_binned.values_list("id", flat=True)} if held else set()
+    _delete(Output.objects.filter(pk__in=[key for key, shown in held if not videos.issuperset(shown)]))
+    long_ago = timezone.now() - _UNUSED_FOR
+    _delete(unlinked(Output.objects.filter(used__lt=long_ago)))
+    _delete(Reel.objects.filter(listed=False, changed__lt=long_ago, outputs=None).exclude(shares__ended=""))
+    make_room()
+    _sweep(outputs_root(), Output.objects.all())
+    _sweep(uploads_root(), Reel.objects.all())
+
+
+def make_room() -> None:
+    """Whatever goes can be made again. The latest file stays, so that its maker can fetch it."""
+    made = Output.objects.exclude(size=None)
+    over = (made.aggregate(total=Sum("size"))["total"] or 0) - settings.REELS_LIMIT_BYTES
+    if over <= 0:
+        return
+    for output in list(unlinked(made).order_by("used").defer("recipe"))[:-1]:
+        if over > 0:
+            over -= output.size or 0
+            unlinked(Output.objects.filter(pk=output.pk)).delete()
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    if rows.exists():  # an idle server takes no write lock
+        rows.delete()
+
+
+def _sweep(root: Path, rows: QuerySet[Any]) -> None:
+    """A cancelled job may write for a moment after its folder has gone. A row comes before its folder."""
+    if folders := list(root.glob("*")):
+        known = {str(each) for each in rows.values_list("id", flat=True)}
+        for folder in folders:
+            if folder.name not in known:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,6 @@
+// The page of one reel.
+
+import "./choice.js";
+import "./files.js";
+import "./preview.js";
+import "./suggestions.js";
