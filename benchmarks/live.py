@@ -100,7 +100,7 @@ class Viewer:
 
 
 @contextmanager
-def _viewer(seed: int) -> Iterator[Viewer]:
+def new_viewer(seed: int) -> Iterator[Viewer]:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as driver:
         # Playwright runs an event loop in this thread, though nothing here is asynchronous.
         os.environ.update(REELRANK_DATA=str(server.data), DJANGO_ALLOW_ASYNC_UNSAFE="1")
@@ -161,7 +161,7 @@ def _libraries(viewer: Viewer) -> Iterator[tuple[str, str, Row]]:
 
 
 def mark_rows(seed: int) -> list[Row]:
-    with _viewer(seed) as viewer:
+    with new_viewer(seed) as viewer:
         return [row for _, _, row in _libraries(viewer)]
 
 
@@ -201,7 +201,7 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--footage", type=Path, help="an H.264 MP4 for the desk, in place of a drawn one")
     args, rows = parser.parse_args(), []
-    with _viewer(args.seed) as viewer:
+    with new_viewer(args.seed) as viewer:
         for library, path, marking in _libraries(viewer):
             rows += [marking, *_other_rows(viewer, library, path)]
         rows += _desk_rows(viewer, args.footage)

@@ -8,18 +8,12 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.report import Row
+from benchmarks.watching import clicks_to_picture_ms
 from tests.browser import steps
 from tests.browser.chromium import launch
 from tests.server import Server
 
 _PATIENCE_MS = 3_600_000
-
-_CLICK_TO_PICTURE = """(button) => new Promise((done) => {
-  const video = document.querySelector("video"), began = performance.now();
-  const secondFrame = () => video.requestVideoFrameCallback(() => done(performance.now() - began));
-  video.addEventListener("seeked", () => video.requestVideoFrameCallback(secondFrame), { once: true });
-  button.click();
-})"""
 
 
 def page_rows(video: Path, command_s: float) -> list[Row]:
@@ -34,8 +28,8 @@ def page_rows(video: Path, command_s: float) -> list[Row]:
         analysis_s = time.perf_counter() - uploaded_s
 
         page.locator("a.tile").click()
-        page.locator("body[data-live] video").wait_for()
-        clicks_ms = [button.evaluate(_CLICK_TO_PICTURE) for button in page.locator("[data-play]").all()]
+        page.locator("body[data-live] #player").wait_for()
+        clicks_ms = clicks_to_picture_ms(page, 0)
     return [
         Row("Upload in the browser", f"{video.stat().st_size / 1e6:.0f} MB in {uploaded_s - began_s:.1f} s"),
         Row(

@@ -36,7 +36,7 @@ def stock_portrait(visitor):
 
 
 def seek(page, seconds):
-    page.locator("video").evaluate("(video, time) => { video.pause(); video.currentTime = time }", seconds)
+    page.locator("#player").evaluate("(video, time) => { video.pause(); video.currentTime = time }", seconds)
 
 
 def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(visit):
@@ -83,7 +83,7 @@ def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(v
     page.keyboard.press("Enter")
     ranked(2, 3, 5)
     page.locator("#rally-3 [data-play]").click()
-    page.locator("video").evaluate("video => { video.currentTime = 105 }")
+    page.locator("#player").evaluate("video => { video.currentTime = 105 }")
     eventually(page, lambda: player(page)["paused"])
     assert 106 <= player(page)["time"] < 107.5
 
