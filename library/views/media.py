@@ -18,24 +18,24 @@ from library.player import analysis_of
 @require_safe
 def picture(request: SignedInRequest, video_id: UUID, analysis_id: UUID, name: str) -> HttpResponse:
     folder = _folder(request, video_id, analysis_id)
-    return _lasting((folder / f"{name}.jpg").read_bytes, "image/jpeg")
+    return lasting((folder / f"{name}.jpg").read_bytes, "image/jpeg")
 
 
 @require_safe
 @gzip_page
 def events(request: SignedInRequest, video_id: UUID, analysis_id: UUID) -> HttpResponse:
     folder = _folder(request, video_id, analysis_id)
-    return _lasting(lambda: observations.events_json(folder), "application/json")
+    return lasting(lambda: observations.events_json(folder), "application/json")
 
 
 @require_safe
 @gzip_page
 def tracks(request: SignedInRequest, video_id: UUID, analysis_id: UUID, window: int) -> HttpResponse:
     folder = _folder(request, video_id, analysis_id)
-    return _lasting(lambda: observations.tracks_json(folder, window), "application/json")
+    return lasting(lambda: observations.tracks_json(folder, window), "application/json")
 
 
-def _lasting(read: Callable[[], bytes], media_type: str) -> HttpResponse:
+def lasting(read: Callable[[], bytes], media_type: str) -> HttpResponse:
     """What an analysis wrote never changes, since a new one has a new address."""
     try:
         content = read()

@@ -41,7 +41,11 @@ function beginRound() {
 }
 
 on("click", "[data-mark]", (button) => mark(rowOf(button), button.dataset.mark));
-onKeys({ s: () => mark(player.row, "true"), x: () => mark(player.row, "false"), n: () => step(1), p: () => step(-1) });
+on("click", "[data-step]", (button) => step(Number(button.dataset.step)));
+onKeys({ s: () => mark(player.row, "true"), x: () => mark(player.row, "false"), n: () => step(1), p: () => step(-1) }, "Marking", {
+  "S X": "Satisfying, not for me",
+  "N P": "Next, previous",
+});
 document.addEventListener("rally", paint);
 document.addEventListener("redrawn", beginRound);
 beginRound();

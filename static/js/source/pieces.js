@@ -6,6 +6,8 @@ const PAUSED_S = 3;
 const PATIENCE_MS = 600_000; // the server ends the wait itself, and says why
 const STALLED_MS = 2000;
 const FOLLOW_MS = 40;
+/** The timestamp that reelrank/media/pieces.py gives to the start of the clock. */
+const CLOCK_ZERO = { baseTime: 10 * 90_000, timescale: 90_000, trackId: -1 };
 
 /** Safari has its own player, which alone works on older iPhones and with AirPlay. */
 const playsNatively = (video) => video.canPlayType("application/vnd.apple.mpegurl") && ("webkitShowPlaybackTargetPicker" in video || !window.MediaSource);
@@ -56,7 +58,12 @@ async function withHlsJs(video, address, signal, troubled) {
     hls.startLoad((from = video.currentTime), true);
   }
   let following;
-  hls.once(Hls.Events.MANIFEST_PARSED, () => (following = every(FOLLOW_MS, signal, follow)));
+  hls.once(Hls.Events.MANIFEST_PARSED, () => {
+    // hls.js has no setting for this. It would take the time at which the first frame is decoded for
+    // the time at which it is shown, and so run some frames ahead of the clock.
+    hls.streamController.initPTS[0] = { ...CLOCK_ZERO };
+    following = every(FOLLOW_MS, signal, follow);
+  });
 
   const { playbackRate, paused } = video;
   hls.loadSource(address);
