@@ -23,9 +23,11 @@ def file_name(path: os.PathLike[str]) -> str:
 
 
 @contextmanager
-def naming(video: os.PathLike[str]) -> Iterator[None]:
-    """Says which video is unusable, for the person who typed its path."""
+def naming(video: os.PathLike[str], *more: os.PathLike[str]) -> Iterator[None]:
+    """Says which video is unusable, for the person who typed its path. Of several files, `probe` says it."""
     try:
         yield
     except UnusableVideo as error:
+        if more:
+            raise
         raise UnusableVideo(f"{file_name(video)}: {error}") from error

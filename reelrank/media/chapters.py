@@ -1,7 +1,7 @@
 """Groups the files into which cameras split a long recording. It loads no decoder."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -90,6 +90,13 @@ def recordings(
                 found.append(Recording((path,), tuple(range((reached or 0) + 1, number)) if named else ()))
             reached = number
     return found
+
+
+def in_order(paths: Sequence[Path]) -> list[Path]:
+    """By chapter if the names say that they are all of one recording, and otherwise as given."""
+    chapters = {path: chapter for path in paths if (chapter := chapter_of(path)) and chapter.named}
+    one = len(chapters) == len(paths) and len({chapter.series for chapter in chapters.values()}) == 1
+    return sorted(paths, key=chapters.__getitem__) if one else list(paths)
 
 
 def skips_chapters(earlier: PurePath, later: PurePath) -> bool:

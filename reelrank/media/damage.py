@@ -1,7 +1,9 @@
 """Tells, without decoding, where a file is damaged or cut off."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from os import SEEK_END
 from pathlib import Path
 
 import av
@@ -18,6 +20,11 @@ _START_CODED = ("h264", "hevc", "mpeg1video", "mpeg2video", "mpeg4", "vp8", "vp9
 _LENGTH_SIZE_AT = {"h264": 4, "hevc": 21}
 _SYNC_BYTE = 0x47
 _TS_PACKET_BYTES = (188, 204)
+_PS_PACKET = re.compile(rb"\0\0\x01[\xbb-\xff](..)", re.DOTALL)
+_ASF_FILE_PROPERTIES, _ASF_SIZE_AT = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365"), 40
+_END_BYTES = 1 << 17
+_BLANK_BYTES = 1 << 14
+"""No padding is this long, but an unfinished download ends in zeros."""
 
 
 def packet_check(stream: Stream) -> Callable[[Packet], bool]:
@@ -40,8 +47,13 @@ def packet_check(stream: Stream) -> Callable[[Packet], bool]:
 def lost_end_s(path: Path, container: InputContainer, picture: VideoStream, reached_s: float) -> float | None:
     """What a cut-off file has lost after this timestamp: 0 if that is unknown, and None if it is whole."""
     name, tick = demuxer(container), tick_s(picture)
-    if name == "mpegts":
-        return None if _ends_with_a_packet(path) else 0.0
+    if name in _ENDS_WHOLE:
+        with path.open("rb") as file:
+            head = file.read(_END_BYTES)
+            size = file.seek(0, SEEK_END)
+            file.seek(max(size - _END_BYTES, 0))
+            tail = file.read()
+        return None if any(tail[-_BLANK_BYTES:]) and _ENDS_WHOLE[name](head, tail, size) else 0.0
     if name == "mov":
         index = picture.index_entries
         if not len(index) or index[-1].pos + index[-1].size <= path.stat().st_size:
@@ -59,11 +71,25 @@ def lost_end_s(path: Path, container: InputContainer, picture: VideoStream, reac
     return None
 
 
-def _ends_with_a_packet(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - max(_TS_PACKET_BYTES), 0))
-        tail = file.read()
-    return any(len(tail) >= size and tail[-size] == _SYNC_BYTE for size in _TS_PACKET_BYTES)
+def _transport_stream_is_whole(head: bytes, tail: bytes, size: int) -> bool:
+    return any(tail[-length:][0] == _SYNC_BYTE for length in _TS_PACKET_BYTES)
+
+
+def _program_stream_is_whole(head: bytes, tail: bytes, size: int) -> bool:
+    """Each packet of the last pack states its length."""
+    at = tail.rfind(b"\0\0\x01\xba")
+    while found := _PS_PACKET.search(tail, at):
+        at = found.end() + int.from_bytes(found[1])
+    return at <= len(tail)
+
+
+def _asf_is_whole(head: bytes, tail: bytes, size: int) -> bool:
+    at = head.find(_ASF_FILE_PROPERTIES) + _ASF_SIZE_AT
+    return _ASF_FILE_PROPERTIES not in head or int.from_bytes(head[at : at + 8], "little") <= size
+
+
+_ENDS_WHOLE = {"mpegts": _transport_stream_is_whole, "mpeg": _program_stream_is_whole, "asf": _asf_is_whole}
+"""The formats whose length the demuxer works out from what is there."""
 
 
 def _last_timestamp_s(path: Path) -> float:

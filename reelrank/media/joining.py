@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from reelrank.errors import UnusableVideo, file_name
 from reelrank.media.chapters import skips_chapters
 from reelrank.media.clock import Clock
 from reelrank.media.packets import JUMP_S
-from reelrank.media.source import Placed, Source, Timeline
+from reelrank.media.source import SAME_TIME_S, Placed, Source, Timeline
 from reelrank.records import Damage
 
 
@@ -64,11 +65,25 @@ def _timeline(files: Sequence[Placed]) -> Timeline:
     """Positions and timestamps stay those of each file."""
     runs = (replace(run, start_s=at_s + run.start_s) for at_s, source in files for run in source.clock.runs)
     own = [(at_s, source.timeline) for at_s, source in files]
+    bridging_s = [
+        [
+            time_s
+            for lead_s in later.source.timeline.leading_s
+            if (time_s := later.start_s + lead_s) > earlier.end_s - SAME_TIME_S
+        ]
+        for earlier, later in pairwise(files)
+    ]
+    # Where a trim hides a file's only keyframe, decoding must come through from the file before.
+    keyed = [
+        (at_s, each) for at_s, each in own if not (at_s and each.trimmed and len(each.keyframe_times_s) == 1)
+    ]
     return Timeline(
         clock=Clock(tuple(runs)),
-        frame_times_s=np.concatenate([at_s + each.frame_times_s for at_s, each in own]),
-        keyframe_times_s=np.concatenate([at_s + each.keyframe_times_s for at_s, each in own]),
-        keyframe_positions=np.concatenate([each.keyframe_positions for _, each in own]),
+        frame_times_s=np.sort(
+            np.concatenate([*(at_s + each.frame_times_s for at_s, each in own), *bridging_s])
+        ),
+        keyframe_times_s=np.concatenate([at_s + each.keyframe_times_s for at_s, each in keyed]),
+        keyframe_positions=np.concatenate([each.keyframe_positions for _, each in keyed]),
         spliced=any(each.spliced or each.trimmed for _, each in own),
     )
 

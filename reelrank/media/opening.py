@@ -68,6 +68,8 @@ def open_video(path: Path) -> Iterator[InputContainer]:
                 "format_whitelist": ",".join(DEMUXERS),
                 "protocol_whitelist": "file",
                 "fflags": "+genpts",
+                # A transport stream is otherwise given up at the first 64 KiB of damage.
+                "resync_size": str(2**31 - 1),
             },
             metadata_errors="replace",
         )

@@ -9,6 +9,7 @@ import numpy as np
 from av.container import InputContainer
 from av.packet import PacketSideData, packet_sidedata_type_from_literal
 from av.stream import Discard, Stream
+from av.video import VideoStream
 
 from reelrank.media.clock import INTERLEAVE_S, Clock
 from reelrank.media.opening import demuxer, open_video
@@ -31,11 +32,18 @@ def tick_s(stream: Stream) -> float:
     return float(stream.time_base or 0)
 
 
+def lacks_display_order(stream: VideoStream) -> bool:
+    """AVI times its frames in the order of storage, which with B-frames is not the order of display."""
+    return demuxer(stream.container) == "avi" and stream.codec_context.has_b_frames
+
+
 def stored_packets(container: InputContainer, stream: Stream) -> Iterator[tuple[Packet, int, int]]:
     """Each timed packet, with its presentation timestamp in ticks and its byte position."""
     for other in container.streams:
         other.discard = Discard.default if other.index == stream.index else Discard.all
     position = 0
+    # The demuxer makes up times for such frames, and makes them one late against the sound.
+    late = isinstance(stream, VideoStream) and lacks_display_order(stream)
     # A cut-off file ends in an error, and is used up to there.
     # PyAV ends in an IndexError when a transport stream has gained a track on the way.
     with suppress(av.FFmpegError, IndexError):
@@ -43,7 +51,7 @@ def stored_packets(container: InputContainer, stream: Stream) -> Iterator[tuple[
             ticks = packet.dts if packet.pts is None else packet.pts
             position = packet.pos or position
             if packet.size and ticks is not None:
-                yield packet, ticks, position
+                yield packet, ticks - late, position
 
 
 def decoded(stream: Stream, packet: "Packet | None") -> list[Any]:

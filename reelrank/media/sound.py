@@ -54,7 +54,8 @@ def sound_blocks(
     with open_track(source, source.sound_track, span.start_s - INTERLEAVE_S) as (stream, packets):
         if span.start_s > _RUN_UP_S:
             packets = dropwhile(partial(_ends_before, span.start_s - _RUN_UP_S), packets)
-        for block in _blocks(track_sound(stream, packets, rate_hz, stereo=stereo), starts, 1 + stereo):
+        pieces = _resampled(_mended(_takes(stream, packets)), rate_hz, "stereo" if stereo else "mono")
+        for block in _blocks(pieces, starts, 1 + stereo):
             yield block if stereo else block[:, 0]
 
 
@@ -66,8 +67,7 @@ def track_sound(
     stream: Stream, packets: Iterable[Packet], rate_hz: int, *, stereo: bool
 ) -> Iterator[tuple[int, Samples]]:
     """Pieces of (samples, channels), each with the number of its first sample by the packets' times."""
-    takes = _takes(stream, packets)
-    return _resampled(takes, rate_hz, "stereo") if stereo else _resampled(_mended(takes), rate_hz, "mono")
+    return _resampled(_takes(stream, packets), rate_hz, "stereo" if stereo else "mono")
 
 
 def _blocks(pieces: Iterator[tuple[int, Samples]], starts: range, channels: int) -> Iterator[Samples]:
@@ -116,7 +116,7 @@ def _takes(stream: Stream, packets: Iterable[Packet]) -> Iterator[tuple[float | 
 def _mended(
     takes: Iterable[tuple[float | None, av.AudioFrame]],
 ) -> Iterator[tuple[float | None, av.AudioFrame]]:
-    """Mixed to mono, a dead channel would halve the sound, and one wired the wrong way round cancel it."""
+    """A dead channel would halve the sound, and one wired the wrong way round would cancel it in mono."""
     for start_s, take in takes:
         kind = np.dtype(format_dtypes[take.format.name])
         if take.layout.nb_channels == 2 and kind.kind != "u":

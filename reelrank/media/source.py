@@ -39,6 +39,9 @@ class Timeline:
     trimmed: bool = False
     """Whether it hides any."""
 
+    leading_s: tuple[float, ...] = ()
+    """The frames before zero, which can be decoded only after the file that this one continues."""
+
 
 class Coding(NamedTuple):
     """The codecs' names, and what their decoders are told before the first packet."""

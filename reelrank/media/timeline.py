@@ -13,7 +13,7 @@ from reelrank.media.clock import Clock
 from reelrank.media.damage import packet_check
 from reelrank.media.opening import demuxer, open_video
 from reelrank.media.packets import JUMP_S, STREAM_DEMUXERS, stored_packets, tick_s
-from reelrank.media.source import Timeline
+from reelrank.media.source import SAME_TIME_S, Timeline
 from reelrank.records import Damage, Floats
 
 Rows: TypeAlias = NDArray[np.void]
@@ -22,7 +22,7 @@ Rows: TypeAlias = NDArray[np.void]
 LONGEST_STILL_S = 10.0
 """In an indexed file, a frame may stay this long in silence before the gap counts as a jump."""
 
-_NAMES = "shown_s", "decoded_s", "position", "key", "hidden", "overwritten"
+_NAMES = "shown_s", "decoded_s", "position", "size", "key", "hidden", "overwritten"
 _COLUMNS = np.dtype([(name, np.float64) for name in _NAMES])
 _LOST_SHARE = 0.3
 """A gap in time is damage, and no jump, if it takes this share of the bytes that as much video would."""
@@ -69,6 +69,7 @@ def read_timeline(
         keyframe_times_s=times_s[keys],
         keyframe_positions=rows["position"][keys].astype(np.int64),
         spliced=_spliced(stored),
+        leading_s=tuple(np.sort(later_s[leading & (later_s > -JUMP_S) & (stored["hidden"] == 0)]).tolist()),
         trimmed=bool(stored["hidden"].any()),
     )
     damage = _unreadable(rows, times_s, sound)
@@ -80,22 +81,27 @@ def read_timeline(
     return timeline, damage
 
 
-def _unreadable(rows: Rows, times_s: Floats, sound: Callable[[], Rows]) -> list[Damage]:
-    """Where frames were overwritten, or the demuxer had to pass over bytes to find the next."""
-    spans_s = [(time_s, time_s) for time_s in times_s[rows["overwritten"] == 1].tolist()]
+def _holes(rows: Rows, sound: Callable[[], Rows]) -> list[int]:
+    """The frames after which time is missing, and the demuxer had to pass over bytes to find the next."""
     steps_s = np.diff(rows["shown_s"])
-    if len(gaps := np.flatnonzero(steps_s > max(JUMP_S, 3 * np.median(steps_s) if len(steps_s) else 0))):
-        positions = np.sort(rows["position"])
-        strides = np.diff(positions)
-        rate = np.delete(strides, gaps).sum() / max(np.delete(np.diff(times_s), gaps).sum(), JUMP_S)
-        spans_s += [
-            (float(times_s[gap]), float(times_s[gap + 1]))
-            for gap in gaps.tolist()
-            # The stride after a keyframe is that frame itself, which in a still picture is most of the bytes.
-            if strides[gap] > _LOST_SHARE * rate * steps_s[gap]
-            and strides[gap] > 2 * np.delete(strides, gaps).max(initial=0)
-            and not _plays_through(sound(), rows, gap)
-        ]
+    if not len(gaps := np.flatnonzero(steps_s > JUMP_S)):
+        return []
+    stored = np.sort(rows, order="position")
+    passed = np.diff(stored["position"]) - stored["size"][:-1]
+    near = [slice(max(gap - _REORDERED_FRAMES, 0), gap + _REORDERED_FRAMES) for gap in gaps]
+    usual = np.delete(passed, np.r_[*near].clip(max=len(passed) - 1)).max(initial=0)
+    frames_lost = steps_s[gaps] / max(np.median(steps_s), SAME_TIME_S)
+    least = np.maximum(_LOST_SHARE * frames_lost * rows["size"].mean(), 2 * usual)
+    return [
+        gap
+        for gap, window, bytes_lost in zip(gaps.tolist(), near, least, strict=True)
+        if passed[window].max() > bytes_lost and not _plays_through(sound(), rows, gap)
+    ]
+
+
+def _unreadable(rows: Rows, times_s: Floats, sound: Callable[[], Rows]) -> list[Damage]:
+    spans_s = [(time_s, time_s) for time_s in times_s[rows["overwritten"] == 1].tolist()]
+    spans_s += [(times_s[hole], times_s[hole + 1]) for hole in _holes(rows, sound)]
     if not spans_s:
         return []
     starts_s, ends_s = np.array(sorted(spans_s)).T
@@ -116,7 +122,9 @@ def _read_rows(path: Path, track: int) -> tuple[Rows, str]:
         tick, overwritten = tick_s(stream), packet_check(stream)
         for packet, ticks, position in stored_packets(container, stream):
             times_s = ticks * tick, (ticks if packet.dts is None else packet.dts) * tick
-            values.extend((*times_s, position, packet.is_keyframe, packet.is_discard, overwritten(packet)))
+            values.extend(
+                (*times_s, position, packet.size, packet.is_keyframe, packet.is_discard, overwritten(packet))
+            )
         return np.frombuffer(values, _COLUMNS), demuxer(container)
 
 

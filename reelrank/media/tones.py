@@ -32,6 +32,7 @@ _KNEE = 0.5
 
 _HALD_LEVEL = 8
 _LUMINANCE_2020 = np.array([0.2627, 0.6780, 0.0593])
+_LUMINANCE_709 = np.array([0.2126, 0.7152, 0.0722])
 _2020_TO_709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
 """ITU-R BT.2087."""
 
@@ -60,7 +61,7 @@ def _peak_nits(source: Source, time_s: float) -> float:
         for frame in filter(is_hdr, decoded(stream, next(due, None)) + decoded(stream, None)):
             signal = frame.reformat(*_SAMPLED_SIZE, "rgb48le", interpolation="AREA", threads=1).to_ndarray()
             nits = _nits(signal / 0xFFFF, frame.color_trc, frame.color_primaries)
-            return float(np.quantile(nits.max(axis=-1), 0.999))
+            return float(np.quantile(nits @ _LUMINANCE_709, 0.999))
     return 0.0
 
 
@@ -90,7 +91,7 @@ class ToneMap:
 
     def _build(self, frame: av.VideoFrame) -> None:
         table = av.VideoFrame.from_ndarray(
-            _table(frame.color_trc, frame.color_primaries, self._light), "gbrp16le"
+            _table(frame.color_trc, frame.color_primaries, self._light), "gbrpf32le"
         )
         table.pts = 0
         graph = self._graph = Graph()
@@ -104,8 +105,8 @@ class ToneMap:
         graph.link_nodes(
             self._entry,
             graph.add("scale", self._scaling + matrix),
-            # The lookup is five times as fast with 16 bits as with 10.
-            graph.add("format", "gbrp16le"),
+            # The lookup is five times as fast on planes, and on planes of integers it mixes up the channels.
+            graph.add("format", "gbrpf32le"),
             lookup,
             graph.add("setparams", "color_primaries=bt709:color_trc=bt709"),
             graph.add("scale", "flags=bilinear:interl=-1:out_color_matrix=bt709:out_range=tv"),
@@ -119,7 +120,7 @@ class ToneMap:
 
 
 @lru_cache(maxsize=4)
-def _table(transfer: int, primaries: int, light: Light) -> NDArray[np.uint16]:
+def _table(transfer: int, primaries: int, light: Light) -> NDArray[np.float32]:
     """As a Hald image: every colour of a grid, with red changing fastest."""
     steps = np.linspace(0, 1, _HALD_LEVEL**2)
     signal = np.stack(np.meshgrid(steps, steps, steps, indexing="ij")[::-1], axis=-1)
@@ -128,7 +129,7 @@ def _table(transfer: int, primaries: int, light: Light) -> NDArray[np.uint16]:
     brightest = np.maximum(linear.max(axis=-1, keepdims=True), 1e-9)
     linear *= _rolled_off(brightest, light.peak_nits / light.white_nits) / brightest
     shown = linear ** (1 / 2.4)  # ITU-R BT.1886
-    return np.rint(shown * 0xFFFF).astype(np.uint16).reshape(_HALD_LEVEL**3, _HALD_LEVEL**3, 3)
+    return shown.astype(np.float32).reshape(_HALD_LEVEL**3, _HALD_LEVEL**3, 3)
 
 
 def _rolled_off(level: Floats, peak: float) -> Floats:

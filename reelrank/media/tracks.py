@@ -11,8 +11,8 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.video import VideoStream
 
-from reelrank.media.opening import demuxer, open_video
-from reelrank.media.packets import Packet, decoded, stored_packets, tick_s
+from reelrank.media.opening import open_video
+from reelrank.media.packets import Packet, decoded, lacks_display_order, stored_packets, tick_s
 from reelrank.media.source import Source
 
 _STILL = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -35,11 +35,6 @@ def moving_pictures(container: InputContainer) -> list[VideoStream]:
 
     moving = (stream for stream in container.streams.video if not stream.disposition & _STILL)
     return sorted(moving, key=pixels, reverse=True)
-
-
-def lacks_display_order(stream: VideoStream) -> bool:
-    """AVI times its frames in the order of storage, which with B-frames is not the order of display."""
-    return demuxer(stream.container) == "avi" and stream.codec_context.has_b_frames
 
 
 class PictureDecoder:

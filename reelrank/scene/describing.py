@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from reelrank.errors import BadInput
 from reelrank.media.probe import probe
+from reelrank.media.source import Files
 from reelrank.models.attention.fine_tuning import backbone_of
 from reelrank.models.attention.model import LIMIT_BYTES, SceneModel
 from reelrank.models.attention.scoring import scores
@@ -24,7 +25,7 @@ Model: TypeAlias = File | SceneFile | SceneModel | None
 
 
 def look(
-    path: File, analysis: Analysis, model: Model = None, *, progress: Progress | None = None
+    path: Files, analysis: Analysis, model: Model = None, *, progress: Progress | None = None
 ) -> Analysis:
     """The analysis of this file with its `looks`, and its `scene` scores if `model` was made for its mode.
 
@@ -36,11 +37,11 @@ def look(
 
 
 def look_together(
-    videos: Iterable[tuple[File, Analysis]], model: Model = None, *, progress: Progress | None = None
+    videos: Iterable[tuple[Files, Analysis]], model: Model = None, *, progress: Progress | None = None
 ) -> list[Analysis]:
     """As `look`, for (path, analysis) pairs, with looks that mean the same in all of them."""
     videos, file, report = list(videos), _opened(model), progress or (lambda *_: None)
-    sources = [probe(Path(path)) for path, _ in videos]
+    sources = [probe(path) for path, _ in videos]
     if any(abs(own.duration_s - each.duration_s) > 1 for own, (_, each) in zip(sources, videos, strict=True)):
         raise BadInput("The analysis is of another video: its length is not the file's.")
     if not any(analysis.segments for _, analysis in videos):

@@ -15,6 +15,10 @@ MAX_FADE_S = 2.0
 MAX_TITLE_LENGTH = 120
 
 
+class FontLacks(BadInput):
+    """The title holds a character that the font cannot draw."""
+
+
 @dataclass(frozen=True)
 class Options:
     """Raises `BadInput` for a value that no reel could use."""

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from reelrank.errors import BadInput
 from reelrank.media.decode import Pixels
 from reelrank.reels.render.canvas import Canvas
-from reelrank.reels.render.options import Options
+from reelrank.reels.render.options import FontLacks, Options
 
 Planes: TypeAlias = list[Pixels]
 """Brightness, then the two colour differences at half the size."""
@@ -120,9 +120,9 @@ def _font(path: Path | None, text: str) -> cv2.FontFace:
     unknown = _line("?", font, 24)
     lacking = [c for c in dict.fromkeys(text) if c != "?" and np.array_equal(_line(c, font, 24), unknown)]
     if lacking:
-        raise BadInput(
+        raise FontLacks(
             f"The {'given' if path else 'built-in'} font cannot draw {' '.join(lacking[:8])} in the title. "
-            "Reword it, or give --font a .ttf or .otf file that can, such as Noto Sans for that script."
+            "Reword it."
         )
     return font
 

@@ -5,10 +5,10 @@ import pytest
 
 from reelrank import Span
 from reelrank.media.decode import frames, keyframes
-from reelrank.media.playback import write_playback_copy
 from reelrank.media.probe import probe
 from reelrank.media.sound import RATE_HZ, sound_blocks
 from tests.engine.media.clips import FORMS, LENGTH_S, beeps_s, shown_s, write_form
+from tests.streamed import streamed
 
 FRAME_S = 0.045
 
@@ -36,6 +36,7 @@ def test_length_shape_and_playability_are_known(source):
     assert source.duration_s == pytest.approx(LENGTH_S, abs=FRAME_S)
     assert source.width / source.height == pytest.approx(16 / 9, abs=0.02)
     assert source.media_type == FORMS[source.path.name][1]
+    assert source.damage == ()
 
 
 def test_frames_come_at_the_steps_asked_for(source):
@@ -44,6 +45,13 @@ def test_frames_come_at_the_steps_asked_for(source):
         np.arange(2.6, 4.9, 0.2), abs=0.065
     )
     assert times_s(frames(source, Span(4.5, 5.5), step_s=0.2, rough=True))[0] == pytest.approx(4.6, abs=0.17)
+
+
+def test_every_frame_bears_the_time_that_it_shows(source):
+    decoded = [(frame.time_s, shown_s(frame.grey(45))) for frame in frames(source, Span(1.5, 99))]
+    times_s = source.timeline.frame_times_s
+    assert len(decoded) == np.count_nonzero(times_s > 1.498)
+    assert np.diff(decoded) == pytest.approx(0, abs=0.011)
 
 
 def test_keyframes_come_in_order(source):
@@ -58,10 +66,8 @@ def test_sound_is_on_the_clock(source):
         assert list(sound_blocks(source)) == []
 
 
-def test_the_playback_copy_plays_as_it_is_on_the_same_clock(source, tmp_path):
-    write_playback_copy(source, tmp_path / "copy.mp4")
-    copy = probe(tmp_path / "copy.mp4")
-    assert copy.media_type == "video/mp4"
+def test_what_a_browser_is_sent_is_on_the_same_clock(source, tmp_path):
+    copy = probe(streamed(source, tmp_path / "copy.ts"))
     assert copy.duration_s == pytest.approx(LENGTH_S, abs=FRAME_S)
     assert copy.width / copy.height == pytest.approx(16 / 9, abs=0.03)
     assert len(times_s(frames(copy))) >= 0.95 * min(len(source.timeline.frame_times_s), 60 * LENGTH_S)

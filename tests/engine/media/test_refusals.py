@@ -12,10 +12,10 @@ import pytest
 
 from reelrank import UnusableVideo
 from reelrank.media.decode import frames, keyframes
-from reelrank.media.playback import write_playback_copy
 from reelrank.media.probe import probe
 from reelrank.media.sound import sound_blocks
 from tests.engine.media.clips import shown_s, write_clip
+from tests.streamed import streamed
 
 BLACK = np.zeros((90, 160, 3), np.uint8)
 INDEX_FIRST = {"movflags": "+faststart"}
@@ -145,4 +145,4 @@ def test_damage_anywhere_is_skipped_or_refused(tmp_path, name, form):
             for frame in (*keyframes(source), *frames(source, step_s=0.5)):
                 assert frame.colour(18, 32).shape == (18, 32, 3)
             assert all(np.isfinite(block).all() for block in sound_blocks(source))
-            write_playback_copy(source, tmp_path / "copy.mp4")
+            streamed(source, tmp_path / "copy.ts")

@@ -223,7 +223,7 @@ def test_cancelling_leaves_the_folder_as_it_was(match, tmp_path, reel, at):
         ({"shape": "4:3"}, "9:16"),
         ({"title": "x" * 121}, "limit is 120"),
         ({"title": "a\0b"}, "control character"),
-        ({"title": "Final 決勝?"}, "built-in font cannot draw 決 勝 in the title.*--font"),
+        ({"title": "Final 決勝?"}, "built-in font cannot draw 決 勝 in the title"),
         ({"title": "Final", "font": "text"}, "TrueType"),
         ({"logo": "text"}, "PNG"),
         ({"logo": "missing"}, "logo file does not exist"),
