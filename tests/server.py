@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 COMMAND = str(Path(sys.executable).with_name("reelrank"))
+WEB_ALONE = COMMAND, "serve", "--no-worker"
 
 
 def wait_until(condition, seconds=120):

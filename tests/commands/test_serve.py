@@ -3,46 +3,15 @@ import json
 import re
 import shutil
 import sqlite3
-import urllib.request
 from contextlib import closing
-from http.cookiejar import CookieJar
 from pathlib import Path
-from urllib.parse import urlencode
 
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
+from tests.admin import Admin
 from tests.server import Server, all_ended, wait_until
-
-
-class Admin:
-    def __init__(self, server):
-        self.server, self.jar = server, CookieJar()
-        handlers = urllib.request.HTTPCookieProcessor(self.jar), urllib.request.ProxyHandler({})
-        self.opener = urllib.request.build_opener(*handlers)
-        path = server.setup_link.removeprefix(server.url)
-        self.get(path)
-        self.post(path, username="ana", password1="rally-on-clay", password2="rally-on-clay")
-
-    @property
-    def cookies(self):
-        return {cookie.name: cookie.value for cookie in self.jar}
-
-    def get(self, path, body=None):
-        with self.opener.open(self.server.url + path, body) as response:
-            return response.read().decode()
-
-    def post(self, path, **fields):
-        return self.get(
-            path, urlencode({**fields, "csrfmiddlewaretoken": self.cookies["reelrank_csrf"]}).encode()
-        )
-
-    def socket(self, path="/", origin=None, signed_in=True):
-        headers = {"Cookie": f"reelrank_session={self.cookies['reelrank_session']}"} if signed_in else {}
-        address = self.server.url.replace("http", "ws") + path
-        return connect(address, origin=origin or self.server.url, additional_headers=headers, proxy=None)
 
 
 @pytest.fixture
