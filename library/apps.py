@@ -7,5 +7,5 @@ class LibraryConfig(AppConfig):
     name = "library"
 
     def ready(self) -> None:
-        for module in ("library.shelf.bin", "library.words.upkeep"):
+        for module in ("library.shelf.bin", "library.streaming.streams", "library.words.upkeep"):
             import_module(module)  # connects its receiver

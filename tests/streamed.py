@@ -1,6 +1,11 @@
 """What a browser is sent of a video, as one file."""
 
+from dataclasses import replace
+
 from reelrank.media.pieces import pieces, plan_for
+from reelrank.media.probe import probe
+from reelrank.records import Segment, Span
+from tests.simulated import analysed_match
 
 
 def streamed(source, out, light=False):
@@ -21,4 +26,15 @@ def inspected(user, source):
         location=source.path, fingerprint=fingerprint(source.path), media_type=source.media_type or ""
     )
     footage.remember(video, source)
+    return video
+
+
+def ranked(user, path, spans_s=((0.5, 1.5), (4.5, 5.5))):
+    """A video of this file, with made-up rallies."""
+    from tests.stocked import store
+
+    source = probe(path)
+    video = inspected(user, source)
+    segments = tuple(Segment(*span_s, playback=Span(*span_s)) for span_s in spans_s)
+    store(video, replace(analysed_match(0, len(segments)), duration_s=source.duration_s, segments=segments))
     return video

@@ -17,7 +17,7 @@ from library.jobs import queue
 from library.models import Job
 from library.models.words import Description
 from library.player import analysis_of
-from library.views.media import lasting as lasting
+from library.views.media import lasting
 from library.words import files, upkeep
 from library.words.switch import DESCRIBE, EVERYTHING, FORGET, TOPIC, is_on
 

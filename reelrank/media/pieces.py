@@ -13,10 +13,10 @@ from av.video.frame import PictureType
 
 from reelrank.media import mp4
 from reelrank.media.conform import MAX_RATE_HZ, conformed_frames, playable_size
-from reelrank.media.copying import can_copy, copied_picture
 from reelrank.media.packets import Packet
 from reelrank.media.piece_sound import RATE_HZ, PieceSound
 from reelrank.media.plan import Plan, plan_of
+from reelrank.media.remux import can_copy, copied_picture
 from reelrank.media.source import SAME_TIME_S, Source
 from reelrank.records import Span
 

@@ -1,53 +1,75 @@
-"""Carries a track into an MP4 without decoding it."""
+"""Carries H.264 into pieces without decoding it."""
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 
-from av.stream import Stream
+import av
+import numpy as np
+from av.bitstream import BitStreamFilterContext
 
-from reelrank.media.browsers import CLOCK_TOLERANCE_S
-from reelrank.media.packets import Packet
+from reelrank.media.packets import Packet, open_track, tick_s
+from reelrank.media.source import SAME_TIME_S, Source
+from reelrank.media.tracks import first_frame
+from reelrank.records import Span
 
-_PARAMETER_SET = re.compile(rb"\0\0\x01([\x27\x47\x67].*?)\0*\0\0\x01", re.DOTALL)
-_REORDER_S = 0.25
+_LONGEST_GROUP_S = 30
+_KEYFRAMES_TRIED = 4
 
-
-class PictureChanges(Exception):
-    """The picture's format changes midway, which one MP4 track cannot state."""
-
-
-class SoundHasGaps(Exception):
-    """Browsers play sound packets back to back, so sound with gaps would leave the clock."""
-
-
-def copied_picture(packets: Iterator[Packet], target: Stream, *, in_band: bool) -> Iterator[Packet]:
-    """`in_band` says that the H.264 parameter sets travel with the keyframes, and so may change."""
-    parameters: set[bytes] = set()
-    previous: int | None = None
-    for packet in dropwhile(lambda packet: not packet.is_keyframe, packets):
-        pts = packet.pts or 0
-        if in_band and packet.is_keyframe:
-            parameters.update(_PARAMETER_SET.findall(bytes(packet)[:1024]))
-        if len(parameters) > 1 or packet.has_sidedata("new_extradata"):
-            raise PictureChanges
-        if pts < 0 and not packet.is_keyframe and not packet.is_discard:
-            continue
-        # MP4 needs decoding times that rise. Matroska states none, and joined recordings overlap.
-        if previous is None:
-            previous = (pts - round(_REORDER_S / packet.time_base) if packet.dts is None else packet.dts) - 1
-        previous = packet.dts = previous + 1 if packet.dts is None else max(packet.dts, previous + 1)
-        packet.pts, packet.stream = max(pts, previous), target
-        yield packet
+# NAL units, in the byte stream of ITU-T H.264, annex B.
+_PARAMETERS = re.compile(rb"\0\0\x01([\x27\x47\x67].*?)\0*\0\0\x01", re.DOTALL)
+_FRESH_START = re.compile(rb"\0\0\x01[\x25\x45\x65]")
 
 
-def copied_sound(packets: Iterator[Packet], target: Stream, packet_s: float) -> Iterator[Packet]:
-    """`packet_s` is how long each packet lasts."""
-    start_s: float | None = None
-    for count, packet in enumerate(packets):
-        time_s = float((packet.pts or 0) * packet.time_base)
-        start_s = min(time_s, 0.0) if start_s is None else start_s
-        if abs(start_s + count * packet_s - time_s) > CLOCK_TOLERANCE_S:
-            raise SoundHasGaps
-        packet.stream = target
-        yield packet
+def can_copy(source: Source) -> bool:
+    """Whether browsers can start at each keyframe, and need nothing that only the container says."""
+    keyframes_s = source.keyframe_times_s
+    longest_s = np.diff([0, *keyframes_s, source.duration_s]).max()
+    if not source.picture_plays or source.quarter_turns or longest_s > _LONGEST_GROUP_S:
+        return False
+    with open_track(source, source.picture_track) as (stream, _):
+        stated = round(stream.width * (stream.codec_context.sample_aspect_ratio or 1))
+    frame = first_frame(source.path, source.picture_track)
+    tried_s = keyframes_s[:: max(len(keyframes_s) // _KEYFRAMES_TRIED, 1)][1:]
+    return (stated, frame.height) == (source.width, source.height) and all(
+        copied_picture(source, Span(at_s, at_s + 2 * SAME_TIME_S)) for at_s in tried_s.tolist()
+    )
+
+
+def copied_picture(source: Source, span: Span) -> list[Packet]:
+    """The packets from one keyframe up to another, on the clock.
+
+    None are given if they would not play by themselves: the first refers to other frames, some are hidden
+    by an edit list, or the format changes among them.
+    """
+    with open_track(source, source.picture_track, span.start_s + SAME_TIME_S) as (stream, packets):
+        tick = tick_s(stream)
+        stored = list(
+            _between(packets, (span.start_s - SAME_TIME_S) / tick, (span.end_s - SAME_TIME_S) / tick)
+        )
+        if not stored or any(each.is_discard or each.has_sidedata("new_extradata") for each in stored):
+            return []
+        annex_b, copies = BitStreamFilterContext("h264_mp4toannexb", stream), []
+        try:
+            for packet in stored:
+                time_base, filtered = packet.time_base, annex_b.filter(packet)
+                for copy in filtered:
+                    copy.time_base = time_base
+                copies += filtered
+        except av.FFmpegError:
+            return []
+    keyframes = [bytes(each) for each in copies if each.is_keyframe]
+    formats = {found for each in keyframes for found in _PARAMETERS.findall(each[:4096])}
+    opens = keyframes and _FRESH_START.search(keyframes[0]) and _PARAMETERS.search(keyframes[0])
+    shown_s = [(each.pts or 0) * tick for each in copies]
+    on_time = opens and shown_s[0] == min(shown_s) < span.start_s + SAME_TIME_S
+    return copies if on_time and len(formats) == 1 else []
+
+
+def _between(packets: Iterator[Packet], start: float, end: float) -> Iterator[Packet]:
+    begun = False
+    for packet in packets:
+        if packet.is_keyframe and (packet.pts or 0) >= end:
+            return
+        begun = begun or (packet.is_keyframe and (packet.pts or 0) >= start)
+        if begun:
+            yield packet

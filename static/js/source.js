@@ -88,7 +88,8 @@ function fail(video, source, problem) {
 }
 
 function paint(box) {
-  if (!box) return;
+  // Previews and thumbnails are videos too, and have no room for words.
+  if (!box?.closest(".screen, dialog")) return;
   const own = [...sources].filter(([video]) => video.parentElement === box);
   const failed = own.filter(([, { problem }]) => problem);
   // An element that waits out of sight may fail while another plays on.

@@ -40,3 +40,17 @@ def test_a_file_replaced_since_its_analysis_is_not_served(owner):
     video.source.path.write_bytes(CONTENT[::-1])
     assert owner.get(f"/videos/{video.id}/stream").status_code == 404
     assert "moved or changed" in owner.get(video.get_absolute_url()).text
+
+
+def test_safari_is_answered_as_it_needs(owner):
+    url = owner.stock().analysis.stream_url
+    head = owner.head(url, headers={"Accept-Encoding": "gzip"})
+    assert (head["Content-Length"], head["Accept-Ranges"]) == (str(SIZE), "bytes")
+    for validator in (head["ETag"], head["Last-Modified"]):
+        first = owner.get(
+            url, headers={"Range": "bytes=0-1", "If-Range": validator, "Accept-Encoding": "gzip"}
+        )
+        assert (first.status_code, first["Content-Length"], body(first)) == (206, "2", CONTENT[:2])
+        assert (first["Content-Type"], first.get("Content-Encoding")) == ("video/mp4", None)
+    assert owner.get(url, headers={"If-None-Match": head["ETag"]}).status_code == 304
+    assert owner.get(url, headers={"Range": "bytes=-0"})["Content-Range"] == f"bytes */{SIZE}"
