@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from reelrank.records import Observations, Span
+from reelrank.records import Floats, Observations, Span
 from reelrank.spans import within
 
 WINDOW_S = 30
@@ -86,13 +86,17 @@ def events_json(folder: Path) -> bytes:
 
 def tracks_json(folder: Path, window: int) -> bytes:
     """The tracks of one window, each a list of [time, x, y, height] as in `Observations.tracks`."""
-    sightings = np.load(folder / TRACKS, mmap_mode="r")
     start_s = min(window, 2**20) * WINDOW_S
-    edges_s = np.array([start_s - _MARGIN_S, start_s + WINDOW_S + _MARGIN_S], np.float32)
+    tracks = [_rounded(each, 3) for each in tracks_during(folder, Span(start_s, start_s + WINDOW_S))]
+    return json.dumps(tracks, separators=(",", ":")).encode()
+
+
+def tracks_during(folder: Path, span: Span) -> tuple[Floats, ...]:
+    sightings = np.load(folder / TRACKS, mmap_mode="r")
+    edges_s = np.array([span.start_s - _MARGIN_S, span.end_s + _MARGIN_S], np.float32)
     first, last = sightings[0].searchsorted(edges_s)
     near = np.array(sightings[:, first:last].T)
-    tracks = [_rounded(near[near[:, 4] == number, :4], 3) for number in np.unique(near[:, 4])]
-    return json.dumps(tracks, separators=(",", ":")).encode()
+    return tuple(near[near[:, 4] == number, :4].astype(float) for number in np.unique(near[:, 4]))
 
 
 def _rounded(values: ArrayLike, digits: int) -> list[Any]:

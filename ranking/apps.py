@@ -9,5 +9,6 @@ class RankingConfig(AppConfig):
     def ready(self) -> None:
         import_module("ranking.training")  # connects its receiver
         import_module("ranking.desk.sittings")
+        import_module("ranking.scenes.carrying")
         import_module("ranking.scenes.upkeep")
         import_module("ranking.scenes.versions")

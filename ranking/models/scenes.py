@@ -87,6 +87,7 @@ class Scene(models.Model):
     analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="scene")
     backbone = models.CharField(max_length=80, blank=True, help_text="Empty until it has been seen.")
     rows = models.PositiveIntegerField(default=0)
+    borrows = models.BooleanField(default=False, help_text="A corrected rally has another's values for now.")
     looks = models.UUIDField(null=True, help_text="The basis that they came from, which may be gone.")
     model = models.ForeignKey(SceneVersion, models.SET_NULL, null=True, help_text="Whose scores rank it.")
     stage = models.CharField(max_length=80, blank=True, help_text="Of the work that is under way.")

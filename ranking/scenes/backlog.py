@@ -55,6 +55,10 @@ class Standing:
         return self.scene.backbone.startswith(chosen_kind())
 
     @property
+    def is_due(self) -> bool:
+        return not self.seen or self.scene.borrows or bool(self.scene.problem)
+
+    @property
     def circle(self) -> str:
         """The videos of one circle share a basis."""
         return f"{self.scene.backbone}: {self.viewers}"
@@ -111,7 +115,7 @@ class Backlog:
         return [
             each
             for each, model in self._all
-            if (not each.seen or each.scene.problem or each.scene.model_id != (model.id if model else None))
+            if (each.is_due or each.scene.model_id != (model.id if model else None))
             and (each.scene.retry_at or now) <= now
         ]
 

@@ -20,6 +20,8 @@ from reelrank.errors import BadInput
 from reelrank.records import Progress
 from reelrank.scene.grids import Grids
 
+_EARLIER = ".earlier"
+
 
 def folder() -> Path:
     return Path(settings.DATA_DIR, "grids")
@@ -35,6 +37,23 @@ def cached(analysis_id: UUID, backbone: str) -> Grids | None:
         grids.path.touch()
         return grids
     return None
+
+
+def hand_on(old_id: UUID, new_id: UUID) -> None:
+    """To the analysis that a correction has made, whose own grids take most of their rows from these."""
+    for path in sorted(folder().glob(f"{old_id}-*")):  # the later of two ends up in place
+        with suppress(OSError):
+            path.replace(folder() / f"{new_id}{path.stem.removeprefix(str(old_id))}{_EARLIER}")
+
+
+@contextmanager
+def handed_on(analysis_id: UUID, backbone: str) -> Iterator[Grids | None]:
+    """They go once they have been used."""
+    path, grids = path_of(analysis_id, backbone).with_suffix(_EARLIER), None
+    with suppress(BadInput):
+        grids = Grids.open(path)
+    yield grids
+    path.unlink(missing_ok=True)
 
 
 def is_busy() -> bool:

@@ -37,11 +37,14 @@ def catch_up(job: Job, progress: Progress) -> None:
 def _see_and_score(analysis: Analysis, eyes: Eyes) -> None:
     own = Scene.objects.filter(analysis=analysis)
     with eyes.attempt(analysis):
-        if not all(each.seen for each, _ in with_models(own)):
+        borrows = own.filter(borrows=True).exists()
+        if borrows or not all(each.seen for each, _ in with_models(own)):
             eyes.grids(analysis)
         for _, model in with_models(own):
             if model:
-                eyes.scores(analysis, model)
+                eyes.scores(analysis, model, again=borrows)
+        if borrows:  # its looks are made next, and the new revision with them
+            own.update(borrows=False, looks=None)
         settle(own)
 
 

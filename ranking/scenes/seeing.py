@@ -13,12 +13,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import push
+from library import footage
 from library.models import Analysis
-from library.playback import fingerprint
+from library.playback import is_intact
 from ranking.models import Scene, SceneVersion
 from ranking.scenes import arrays, cache
 from reelrank.errors import ReelrankError, UnusableVideo
-from reelrank.media.probe import probe
 from reelrank.media.source import Source
 from reelrank.models.attention.model import SceneModel
 from reelrank.records import Floats, Progress, Span
@@ -90,7 +90,8 @@ class Eyes:
         source = _source_of(analysis)
         backbone = backbone_of(model, self.backbone()) if model else self.backbone()
         path = cache.path_of(analysis.id, backbone.name)
-        grids = write_grids(source, _spans_of(analysis), backbone, path, self._progress)
+        with cache.handed_on(analysis.id, backbone.name) as earlier:
+            grids = write_grids(source, _spans_of(analysis), backbone, path, self._progress, earlier)
         if not (model and model.tuned):
             arrays.write(analysis, "pooled", backbone.name, grids.pooled)
             Scene.objects.filter(analysis=analysis).update(backbone=backbone.name, rows=len(grids))
@@ -103,9 +104,9 @@ class Eyes:
             _source_of(analysis), _spans_of(analysis), self.backbone(), path, self._progress
         )
 
-    def scores(self, analysis: Analysis, version: SceneVersion) -> Floats:
+    def scores(self, analysis: Analysis, version: SceneVersion, *, again: bool = False) -> Floats:
         """Of every row. They are kept, with the attention maps, so that a roll-back needs no work."""
-        if (stored := arrays.read(analysis, "scene", version.id)) is not None:
+        if not again and (stored := arrays.read(analysis, "scene", version.id)) is not None:
             return stored["score"]
         from reelrank.models.attention.scoring import attention, scores
 
@@ -124,10 +125,9 @@ def _show(analysis: Analysis, **columns: object) -> bool:
 
 
 def _source_of(analysis: Analysis) -> Source:
-    path = analysis.video.source.path
-    if fingerprint(path) != analysis.fingerprint:
+    if not is_intact(analysis):
         raise UnusableVideo("The file is missing, or has changed since it was analysed.")
-    return probe(path)
+    return footage.probed(analysis.video)
 
 
 def _spans_of(analysis: Analysis) -> list[Span]:

@@ -117,6 +117,17 @@ class GridWriter:
         self.spans_s.append(span_s)
         self.pooled.append(values.mean(axis=(0, 1, 2)))
 
+    def copy(self, grids: Grids, row: int) -> None:
+        """One segment of another file, to the bit."""
+        (codes,), (scales,), times_s = *grids.read(np.array([row])), grids.times_s[row]
+        _, firsts, frames = np.unique(grids._frames[row], return_index=True, return_inverse=True)
+        self._file.write(codes[firsts].tobytes())
+        self.frames.append(len(self.times_s) + frames)
+        self.times_s += times_s[firsts].tolist()
+        self.scales.append(scales[firsts])
+        self.spans_s.append(tuple(grids.spans_s[row]))
+        self.pooled.append(grids.pooled[row])
+
 
 @contextmanager
 def writing(path: Path, backbone: str, shape: tuple[int, ...]) -> Iterator[GridWriter]:

@@ -1,7 +1,8 @@
 """From a video and its segments to grids, in one pass that keeps only one segment in memory."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -22,10 +23,19 @@ _STAGE = "Looking at the scenes"
 
 
 def write_grids(
-    source: Source, spans: Sequence[Span], backbone: Backbone, path: Path, progress: Progress | None = None
+    source: Source,
+    spans: Sequence[Span],
+    backbone: Backbone,
+    path: Path,
+    progress: Progress | None = None,
+    earlier: Grids | None = None,
 ) -> Grids:
-    """`spans` are in order and do not overlap. An error raised by `progress` stops it and leaves no file."""
-    return _write(source, spans, backbone, path, progress, backbone.name, backbone.shape, backbone.grids)
+    """`spans` are in order and do not overlap. An error raised by `progress` stops it and leaves no file.
+
+    Those that the same backbone's `earlier` grids hold are not looked at again.
+    """
+    name, shape = backbone.name, backbone.shape
+    return _write(source, spans, backbone, path, progress, name, shape, backbone.grids, earlier)
 
 
 def write_pictures(
@@ -47,6 +57,7 @@ def _write(
     name: str,
     shape: tuple[int, ...],
     seen: Callable[[Pixels], Singles],
+    earlier: Grids | None = None,
 ) -> Grids:
     if not all(
         0 <= span.start_s < min(span.end_s, source.duration_s) and span.end_s < np.inf for span in spans
@@ -54,9 +65,15 @@ def _write(
         raise BadInput("Each segment must start within the video, and end after it starts.")
     if min(pauses_s(spans), default=0) < -1e-6:
         raise BadInput("Segments must be in order, and must not overlap.")
-    with writing(path, name, shape) as writer:
-        for done, (span, times_s, pictures) in enumerate(_pictures(source, spans, backbone), 1):
-            writer.add((span.start_s, span.end_s), times_s, seen(pictures))
+    known = {Span(*each): row for row, each in enumerate(earlier.spans_s.tolist())} if earlier else {}
+    fresh = _pictures(source, [span for span in spans if span not in known], backbone)
+    with writing(path, name, shape) as writer, closing(fresh):
+        for done, span in enumerate(spans, 1):
+            if earlier and span in known:
+                writer.copy(earlier, known[span])
+            else:
+                times_s, pictures = next(fresh)
+                writer.add((span.start_s, span.end_s), times_s, seen(pictures))
             if progress:
                 progress(_STAGE, done / len(spans))
     return Grids.open(path)
@@ -64,7 +81,7 @@ def _write(
 
 def _pictures(
     source: Source, spans: Sequence[Span], backbone: Backbone
-) -> Iterator[tuple[Span, Floats, Pixels]]:
+) -> Generator[tuple[Floats, Pixels], None, None]:
     # A short segment gets fewer frames, so that a video of quick cuts keeps within the limit too.
     most_hz = MOST_BYTES_PER_HOUR / 3600 / (math.prod(backbone.shape) + 5 * backbone.shape[-1])
     counts = [min(max(int(span.length_s * most_hz), 1), FRAMES) for span in spans]
@@ -80,7 +97,7 @@ def _pictures(
         times_s = np.clip([frame.time_s for frame in found], span.start_s, span.end_s)
         # The whole picture is stretched to a square, so that a region is the same share of any video.
         pictures = [frame.colour(backbone.side_px, backbone.side_px)[..., ::-1] for frame in found]
-        yield span, times_s, np.stack(pictures)
+        yield times_s, np.stack(pictures)
 
 
 def _on_show(source: Source, span: Span) -> Frame:
