@@ -10,6 +10,7 @@ from channels.routing import ProtocolTypeRouter
 from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.core.asgi import get_asgi_application
+from django.http.request import split_domain_port
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "hlsite.settings"
 django_application: Any = get_asgi_application()
@@ -30,9 +31,16 @@ async def http(scope: Message, receive: Receive, send: Send) -> None:
     elif int(headers.get(b"content-length", 0)) > _largest_body(scope["path"]):
         status, cause = 413, b"The request is too large. Upload files in chunks.\n"
     else:
-        return await django_application(scope, receive, send)
+        return await django_application(scope | _scheme(headers), receive, send)
     await send({"type": "http.response.start", "status": status, "headers": [(b"connection", b"close")]})
     return await send({"type": "http.response.body", "body": cause})
+
+
+def _scheme(headers: dict[bytes, bytes]) -> Message:
+    """A request for the public HTTPS address came by HTTPS, unless its proxy says otherwise."""
+    asked, _ = split_domain_port(headers.get(b"host", b"").decode("latin-1"))
+    public = settings.SECURE_SSL_REDIRECT and asked == split_domain_port(settings.SECURE_SSL_HOST)[0]
+    return {"scheme": "https"} if public and headers.get(b"x-forwarded-proto") != b"http" else {}
 
 
 def _largest_body(path: str) -> int:

@@ -62,7 +62,15 @@ if PUBLIC_URL:
 elif HOST not in ("localhost", "127.0.0.1", "::1"):
     ALLOWED_HOSTS = ["*"]  # a home network reaches the server by names that it cannot know
 
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+PROXIES = env.str("REELRANK_PROXIES", "").strip() or ("127.0.0.1,::1" if PUBLIC_URL else "")
+"""The addresses whose X-Forwarded-For and X-Forwarded-Proto are believed."""
+
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 180 * 86400 if SECURE_SSL_REDIRECT else 0
+# These two would bind the other sites of the domain to HTTPS, which is not this app's to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore the port, so other apps on the same machine would overwrite Django's default names.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "reelrank_session", "reelrank_csrf"
 
@@ -88,6 +96,7 @@ MIDDLEWARE = [
     "hlsite.middleware.streams_without_database",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

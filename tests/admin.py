@@ -20,6 +20,7 @@ class Admin:
         self.server, self.jar = server, CookieJar()
         handlers = urllib.request.HTTPCookieProcessor(self.jar), urllib.request.ProxyHandler({})
         self.opener = urllib.request.build_opener(*handlers)
+        self.opener.addheaders.append(("Origin", server.url))
         path = "/sign-in/" if name else server.setup_link.removeprefix(server.url)
         self.get(path)
         self.post(path, username=name or "ana", password=PASSWORD, password1=PASSWORD, password2=PASSWORD)

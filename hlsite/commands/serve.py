@@ -46,6 +46,7 @@ def answer(listener: socket.socket, *, announce: bool = False) -> None:
         log_config=None,
         access_log=False,  # addresses hold invitation tokens
         server_header=False,
+        forwarded_allow_ips=settings.PROXIES,
         ws_max_size=2**16,  # a page posts anything longer over HTTP
         timeout_graceful_shutdown=1,  # a paused player holds its request open for ever
     )
