@@ -34,7 +34,7 @@ def write(folder: Path, seen: Observations, strokes_s: Sequence[float]) -> None:
         "strokes": _rounded(sorted(strokes_s), 2),
     }
     _write_events(folder, events)
-    if getattr(seen, "sound", None) is not None:
+    if seen.sound is not None:
         write_groundwork(folder, seen.sound, pairs(seen.court), pairs(seen.replays))
     numbered = [np.c_[track, np.full(len(track), number)] for number, track in enumerate(seen.tracks)]
     sightings = np.vstack([np.empty((0, 5)), *numbered])

@@ -45,9 +45,9 @@ def measure(
         tuple(Span(phrase.start_s, phrase.end_s) for phrase in soundscape.phrases),
         tuple(heard.excited),
         tuple(soundscape.hits.clear_s.tolist()),
-        # TMP tuple(Span(shot.start_s, shot.end_s) for shot in seen.shots),
-        # TMP tuple(Span(each.start_s, each.end_s) for each in found.replays),
-        # TMP soundscape.stacked(),
+        tuple(Span(shot.start_s, shot.end_s) for shot in seen.shots),
+        tuple(Span(each.start_s, each.end_s) for each in found.replays),
+        soundscape.stacked(),
     )
     rallies, breaks = tuple(segments[row] for row in counted), tuple(map(filled, found.breaks))
     return Analysis(duration_s, seen.mode, rallies, features[counted], poster, breaks, observations)

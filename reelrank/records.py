@@ -125,6 +125,14 @@ class Observations:
     """The part of `speech` that is excited."""
 
     hits_s: tuple[float, ...] = ()
+    court: tuple[Span, ...] = ()
+    """The shots that segments come from. With this and the next two, one span can be measured again alone."""
+
+    replays: tuple[Span, ...] = ()
+    """Every stretch that may be a replay, whether or not a rally has it."""
+
+    sound: NDArray[np.float32] | None = None
+    """The arrays of the `Soundscape`, stacked."""
 
 
 @dataclass(frozen=True, eq=False)

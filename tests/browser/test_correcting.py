@@ -70,7 +70,7 @@ def shows_frame(page, number):
 
 
 def test_by_mouse_and_by_keys(bench):
-    page, video, owner = bench()
+    page, video, owner = bench(viewport={"width": 1100, "height": 900})
     press, title = page.keyboard.press, page.locator("#chosen-title")
 
     # The handle is taken a little beside the edge, and keeps that distance.

@@ -34,7 +34,7 @@ class Change(NamedTuple):
 
 
 def worked(steps):
-    """As a user would, always on what they see. Yields the changes so far, and the rallies that they meant."""
+    """As a user would, on what they see. Yields the changes so far, and the rallies before and after."""
     rallies, changes = list(FOUND), []
     for kind, row, share in steps:
         row %= len(rallies)
