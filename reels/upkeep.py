@@ -1,6 +1,7 @@
 """Keeps the reels' files within their room on disk, and removes those that nothing may show."""
 
 import shutil
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from django.utils import timezone
 from accounts import push
 from library.jobs import queue
 from library.models import Job, Video
+from library.shelf.bin import binning
 from reels.models import Output, Reel, outputs_root, uploads_root
 from reels.outputs import unlinked
 from reels.shares import links
@@ -30,6 +32,15 @@ def _remove_files(instance: Reel | Output, **_: Any) -> None:
     if isinstance(instance, Output):
         queue.cancel(Job.objects.filter(subject=instance.subject))
     push.notify(Reel(id=instance.reel_id if isinstance(instance, Output) else instance.id).topic)
+
+
+@receiver(binning)
+def _stop_showing(videos: Sequence[Video], **_: Any) -> None:
+    """At once, so that a restored video never finds a link still standing."""
+    links.end_those_due()
+    binned = {str(video.id) for video in videos}
+    waiting = Output.objects.filter(size=None).values_list("id", "videos")
+    Output.objects.filter(pk__in=[key for key, shown in waiting if binned.intersection(shown)]).delete()
 
 
 @receiver(queue.housekeeping)

@@ -9,7 +9,10 @@ const sheet = byId("which-reel");
 /** The rally that was current when the sheet opened. Play may have gone on to the next by now. */
 let rally;
 
-const current = () => ({ video: sheet.dataset.video, ...player.span(player.row) });
+function current() {
+  const [start_s, end_s] = player.extent(player.row);
+  return { video: sheet.dataset.video, ...player.span(player.row), start_s, end_s };
+}
 
 /** Post, and go where the answer leads. */
 function leaveBy(action, fields) {
