@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, transaction
-from django.db.models import ProtectedError
+from django.db.models import ProtectedError, Q
 from django.db.models.deletion import Collector
 from django.dispatch import Signal, receiver
 from django.utils import timezone
@@ -35,7 +35,8 @@ def put(user: User, videos: Sequence[Video]) -> None:
     _check_unprotected(videos)
     now = timezone.now()
     for video in videos:
-        jobs = Job.objects.filter(video=video).exclude(state=Job.State.FAILED)
+        own = Q(video=video) | Q(subject__startswith=str(video.id))  # as corrections and playback name it
+        jobs = Job.objects.filter(own).exclude(state=Job.State.FAILED)
         stopped = list(jobs.order_by("id").values_list("kind", "subject"))
         if Video.objects.filter(pk=video.pk).update(binned=now, binned_by=user, interrupted=stopped):
             queue.cancel(jobs)
@@ -49,7 +50,7 @@ def restore(videos: Sequence[Video]) -> None:
         row = Video.with_binned.filter(pk=video.pk).exclude(binned=None)
         if row.update(binned=None, binned_by=None, interrupted=[]):
             for kind, subject in video.interrupted:
-                queue.add(kind, video, subject=subject)
+                queue.add(kind, None if subject else video, subject=subject)
     push.notify(push.ACCESS)
 
 

@@ -49,8 +49,10 @@ def test_find_select_edit_bin_and_undo(visit):
 
     tiles.click()
     page.get_by_role("link", name="Video settings").click()
+    page.wait_for_url("**/edit/")
     page.get_by_role("button", name="Move to the bin").click()
     page.get_by_role("link", name="the bin", exact=True).click()
+    page.wait_for_url("**/bin/")
     page.get_by_role("button", name="Delete for good: Semi").click()
     assert_accessible(page)
     page.get_by_role("dialog").get_by_role("button", name="Delete for good").click()

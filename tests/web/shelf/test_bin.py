@@ -54,10 +54,14 @@ def test_its_jobs_stop_and_start_again_when_it_is_restored(owner):
     video = owner.stock(rallies=2)
     act(owner, "analyse", [video])
     running = queue.claim(Job.objects.get().id)
+    queue.add("measure", subject=str(video.id))
     act(owner, "remove", [video])
     assert not Job.objects.exists()
     act(owner, "bin/restore", [video])
-    assert list(Job.objects.values_list("kind", "state")) == [("inspect", "queued")]
+    assert dict(Job.objects.filter(state="queued").values_list("kind", "video")) == {
+        "inspect": video.id,
+        "measure": None,
+    }
     with pytest.raises(queue.JobWithdrawn):
         queue.finish(running)
 
