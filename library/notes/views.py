@@ -1,5 +1,6 @@
 """Reading a video's notes, and adding to them."""
 
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
@@ -22,6 +23,8 @@ from library.notes.reading import notes_of
 from library.player import analysis_of
 from library.shelf import names
 
+_OFFERED, _LOOKED_BACK = 16, 100
+
 FORMS: dict[str, type[NoteForm]] = {
     Note.Kind.REMARK: RemarkForm,
     Note.Kind.PLAYERS: PlayersForm,
@@ -43,10 +46,18 @@ def read(request: SignedInRequest, video_id: UUID) -> HttpResponse:
             "manages": manages(request.user, video.collection),
             "duration_s": analysis.duration_s,
             "players": names.usual_spellings([*video.players, *playing]),
-            "tags": names.usual_spellings(notes_of(analysis).tags(request.user.pk)),
+            "tags": _offered_tags(request.user, analysis),
             "rallies": rallies,
         }
     )
+
+
+def _offered_tags(user: User, analysis: Analysis) -> list[str]:
+    """The commonest of this video's, and of those that the user has lately given anywhere."""
+    latest = Note.objects.filter(user=user, kind=Note.Kind.REMARK).reverse()[:_LOOKED_BACK]
+    used = Counter(notes_of(analysis).tags(user.pk))
+    used.update(tag for value in latest.values_list("value", flat=True) for tag in value["tags"])
+    return names.usual_spellings(tag for tag, _ in used.most_common(_OFFERED))
 
 
 def rallies_for(user: User, analysis: Analysis) -> list[dict[str, Any]]:

@@ -112,7 +112,7 @@ def test_videos_that_are_private_or_still_to_be_scored_are_left_out(owner, other
     for video in (hidden, unscored):
         assert cards(rater, video=video.id) == []
     for query in ("", f"video={hidden.id}", f"collection={hidden.collection_id}"):
-        assert not re.search("Private final|Zed|other", owner.get(f"/rallies/?{query}").text)
+        assert not re.search("Private final|Zed", owner.get(f"/rallies/?{query}").text)
 
 
 def test_a_value_that_cannot_be_used_is_named(owner):

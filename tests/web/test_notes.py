@@ -29,6 +29,7 @@ def test_a_remark_is_its_authors_until_they_show_it(owner, other, admin):
     first = remark(other, video, 1, text="Late on the forehand", tags=" Net,net , drop  shot,")
 
     assert read(other, video)["rallies"][1]["remarks"][0]["tags"] == ["Net", "drop shot"]
+    assert read(other, other.stock(rallies=1))["tags"] == ["drop shot", "Net"]
     for outsider in (owner, admin):
         assert (remarks(outsider, video), read(outsider, video)["tags"]) == ({}, [])
 

@@ -70,15 +70,15 @@ async function open(editor) {
 async function copyLink() {
   const rally = await loaded();
   if (!rally) return;
-  const [field, focused] = [byId("notes-address"), document.activeElement];
+  const [field, focused] = [Object.assign(element("input", "to-copy", ""), { readOnly: true }), document.activeElement];
   // Rounded up, so that it never falls in the segment before.
   field.value = new URL(`${rally.notes.data.page}#t=${Math.ceil((rally.span[0] * 100).toFixed(6)) / 100}`, location);
-  field.hidden = false;
+  (document.fullscreenElement ?? document.body).append(field); // all outside a full screen is inert
+  field.focus({ preventScroll: true });
   field.select();
   // navigator.clipboard needs HTTPS, which a home network lacks.
   toast(document.execCommand("copy") ? "Link copied. It opens for those who see this video." : field.value);
-  field.blur();
-  field.hidden = true;
+  field.remove();
   focused.focus({ preventScroll: true });
 }
 
