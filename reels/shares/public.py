@@ -1,4 +1,4 @@
-"""What a stranger gets. All of it lies under /s/, and none of it reads or sets a cookie."""
+"""What a stranger gets. All of it lies under /s/, and none of it sets a cookie."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -48,7 +48,7 @@ def test_a_stranger_gets_one_rally_and_nothing_else_of_its_video(owner, work, tm
     for part in (path, *parts):
         assert part.startswith("/s/")
         for response in (Client().get(part), owner.get(part)):
-            assert (response.status_code, dict(response.cookies), response.get("Vary")) == (200, {}, None)
+            assert (response.status_code, dict(response.cookies)) == (200, {})
             assert response["Referrer-Policy"] == "no-referrer"
             assert "noindex" in response["X-Robots-Tag"]
 
