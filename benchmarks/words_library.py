@@ -46,7 +46,7 @@ def large_library(vectors: NDArray[np.float16], phrase: Vectors, seed: int) -> l
         analysis = Analysis.objects.create(version=1, duration_s=1, segments=[], count=_RALLIES, **footage)
         Description.objects.create(version=SEARCH_VERSION, revision=analysis.revision, **footage)
         files.folder(video.id, "footage").mkdir(parents=True)
-        (files.folder(video.id, "footage") / files.SKETCH).write_bytes(sketch)
+        files.sketch(video.id, "footage").write_bytes(sketch)
         videos[video.id] = spans_s
     search(user, "phrase", videos)
     Phrase.objects.update(vector=phrase.tobytes())

@@ -72,7 +72,7 @@ def search(user: User, phrase: str, videos: Mapping[UUID, Floats]) -> Found:
 
 def _sketch(video_id: UUID, fingerprint: str) -> Sketch | None:
     try:
-        return Sketch.from_bytes((files.folder(video_id, fingerprint) / files.SKETCH).read_bytes())
+        return Sketch.from_bytes(files.sketch(video_id, fingerprint).read_bytes())
     except (FileNotFoundError, BadInput):
         Description.objects.filter(pk=video_id).update(version=0)  # so that it is made again
         return None

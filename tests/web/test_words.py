@@ -148,10 +148,11 @@ def test_work_that_was_killed_goes_on_where_it_stopped(
     coloured(owner, red=(65, 75))
     queue.housekeeping.send(None, starting=False)
     job = queue.claim(Job.objects.get().id)
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+    with monkeypatch.context() as patch:
         see = PictureHalf.__call__
         patch.setattr(PictureHalf, "__call__", lambda *given: sys.exit() if looked_at else see(*given))
-        execute(job)
+        with pytest.raises(SystemExit):
+            execute(job)
     queue.put_back(job, counted=True)
     catch_up()
     assert "cut short" in admin.get(SETTINGS).text
