@@ -23,7 +23,7 @@ _RALLY_FRAMES, _EVERY_FRAMES = 40, 57  # so that the rallies start all over a gr
 _CLICK_TARGET_MS = 200
 _BUSY_MS = 150
 
-# A cut's delay: from the last frame of one rally until the next is moving, less what those frames should take.
+# A cut's delay: from the last frame of one rally until the next is moving, less those frames' length.
 _PLAY = """async ({ naive, busyMs, frameS }) => {
   const { player } = await import("/static/js/player.js");
   const spans = player.segments.map(({ playback }) => playback);
@@ -133,7 +133,7 @@ def _play(page: Page, naive: bool, busy_ms: int = 0) -> list[float]:
 
 
 def _red_flashes(page: Page, naive: bool, busy_ms: int) -> int:
-    """How often the middle of the picture turns red, in a recording of what the browser puts on the screen."""
+    """How often the middle of the picture turns red, in a recording of the screen."""
     session, pictures = page.context.new_cdp_session(page), []
 
     def keep(frame: dict[str, str]) -> None:
@@ -163,7 +163,10 @@ def main() -> None:
         page = viewer.page
         own_ms, naive_ms = _play(page, naive=False), _play(page, naive=True)
         met = statistics.median(own_ms) < 1000 / _RATE
-        rows = [Row("delay at a cut", _spread(own_ms), "one frame", met), Row("  by seeking", _spread(naive_ms))]
+        rows = [
+            Row("delay at a cut", _spread(own_ms), "one frame", met),
+            Row("  by seeking", _spread(naive_ms)),
+        ]
         for words, busy_ms in (("", 0), (f", scripts busy {_BUSY_MS} ms at a time", _BUSY_MS)):
             own, naive = (_red_flashes(page, each, busy_ms) for each in (False, True))
             rows += [Row(f"cuts with a stray frame{words}", f"{own} of {_RALLIES}", "0", not own)]
@@ -171,7 +174,9 @@ def main() -> None:
         for words, pointing_ms in (("after pointing for 300 ms", 300), ("unannounced", 0)):
             times_ms = clicks_to_picture_ms(page, pointing_ms)
             met = statistics.median(times_ms) < _CLICK_TARGET_MS
-            rows += [Row(f"click to a moving picture, {words}", _spread(times_ms), f"{_CLICK_TARGET_MS} ms", met)]
+            rows += [
+                Row(f"click to a moving picture, {words}", _spread(times_ms), f"{_CLICK_TARGET_MS} ms", met)
+            ]
     finish(rows)
 
 

@@ -98,6 +98,7 @@ export const player = {
   seek(seconds) {
     sequence.release();
     sequence.video.currentTime = seconds;
+    fire("finished");
   },
 };
 

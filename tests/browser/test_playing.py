@@ -20,7 +20,9 @@ HURRY = """async () => {
   });
   window.finished = new Promise((done) => document.addEventListener("finished", () => done(came)));
 }"""
-FOCUS = "() => document.activeElement.id || document.activeElement.ariaLabel || document.activeElement.innerText"
+FOCUS = (
+    "() => document.activeElement.id || document.activeElement.ariaLabel || document.activeElement.innerText"
+)
 
 
 def stocked(owner, rallies=6, **options):

@@ -34,7 +34,14 @@ SET_UP = """async (files) => {
 }"""
 NTSC = Fraction(30000, 1001)
 # Edges on frames, rounded as they are stored, and between frames. The second and third join up.
-CLIPS = [(0, 2.0, 2.4), (1, 1.001, 1.335), (1, 1.335, 1.602), (0, 0.41, 0.79), (0, 4.6, 5.0), (1, 3.003, 3.337)]
+CLIPS = [
+    (0, 2.0, 2.4),
+    (1, 1.001, 1.335),
+    (1, 1.335, 1.602),
+    (0, 0.41, 0.79),
+    (0, 4.6, 5.0),
+    (1, 3.003, 3.337),
+]
 LATER_S = 4  # what the second video's frames show, beyond their own time
 
 
@@ -46,7 +53,9 @@ def uneven(time_s):
 def page(visit, tmp_path):
     files = [
         write_clip(tmp_path / "a.mp4", keep=uneven),
-        write_clip(tmp_path / "b.mp4", span_s=(4.004, 8), offset_s=-4.004, rate=NTSC, size=(128, 96), sound=None),
+        write_clip(
+            tmp_path / "b.mp4", span_s=(4.004, 8), offset_s=-4.004, rate=NTSC, size=(128, 96), sound=None
+        ),
     ]
     page = visit(Visitor("ana"), "/library/", viewport={"width": 400, "height": 300})
     page.evaluate(SET_UP, [base64.b64encode(file.read_bytes()).decode() for file in files])

@@ -56,7 +56,9 @@ def test_an_edit_gives_weak_labels_that_outlast_it_and_a_new_analysis(admin, mat
     work()
     page = admin.get(PAGE).text
     assert "2 of 4 rallies made the cut" in page
-    assert re.findall(r"/#t=([\d.]+)", page) == [f"{start_s:.3f}" for start_s in match.analysis.spans_s[1::2, 0]]
+    assert re.findall(r"/#t=([\d.]+)", page) == [
+        f"{start_s:.3f}" for start_s in match.analysis.spans_s[1::2, 0]
+    ]
     assert "<b>Best" not in page
     assert labels() == {"Final": [0, 1, 0, 1]}
     assert not Label.objects.exists()

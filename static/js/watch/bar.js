@@ -38,7 +38,7 @@ function paint() {
   const { paused, muted, volume, playbackRate, readyState, error, parentElement } = sequence.video;
   parentElement.classList.toggle("playing", !paused);
   parentElement.classList.toggle("waiting-for-data", !paused && !error && readyState < HTMLMediaElement.HAVE_FUTURE_DATA);
-  if (!paused) parentElement.classList.add("begun");
+  if (!paused || sequence.stepping) parentElement.classList.add("begun");
   byId("play").ariaLabel = paused ? "Play" : "Pause";
   for (const [id, pressed] of Object.entries({ loop: sequence.loop, mute: muted, full: isFull() })) byId(id).ariaPressed = pressed;
   byId("volume").value = muted ? 0 : volume;
@@ -71,12 +71,12 @@ function toggleLoop() {
 function sharedKeys(event) {
   const { key, target } = event;
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented) return;
-  if (target.closest("input:not(#scrub), select, textarea, dialog, [popover]")) return;
-  const free = target === document.body || !focusedByKeys() || target.id === "scrub";
+  if (target.closest("input:not([type=range]), select, textarea, dialog, [popover]")) return;
+  const [slider, free] = [target.matches("input"), target === document.body || !focusedByKeys()];
   const by = { ArrowLeft: -SKIP_S, ArrowRight: SKIP_S }[key];
-  const seeks = target.id === "scrub" || (isFull() && target.id === "picture") || (free && byId("picture")?.closest(".begun"));
+  const seeks = slider ? target.id === "scrub" : (isFull() && target.id === "picture") || (free && sequence.video.matches(".begun *"));
   if (by && seeks) sequence.skip(by);
-  else if (key !== " " || !free) return;
+  else if (key !== " " || !(free || slider)) return;
   else if (!event.repeat) togglePlay();
   event.preventDefault();
 }

@@ -13,7 +13,9 @@ export function setFull(full) {
   byId("full")?.setAttribute("aria-pressed", full);
   if (full) root.requestFullscreen?.().catch(() => {});
   else if (document.fullscreenElement) document.exitFullscreen();
-  byId("picture")?.focus({ preventScroll: full, focusVisible: false });
+  // What had the focus may be out of sight now.
+  if (root.classList.contains("steering")) byId("picture")?.focus();
+  else document.activeElement.blur();
   document.dispatchEvent(new Event("playhead")); // the overlays have a new size
 }
 

@@ -10,7 +10,9 @@ import { loaded, unload } from "../source.js";
 import { Deck, SLACK_S } from "./deck.js";
 
 const PARK_S = 8; // before the end of a clip: time enough to fetch the next, or to have it converted
-const AIM_S = 0.6; // before the end of a clip: a script that is busy for less cannot delay the cut
+const AIM_S = 2; // before the end of a clip: a script that is busy for less cannot delay the cut
+const DRIFT_MS = 2;
+const STALE_S = 0.6;
 const USUAL_FRAME_S = 1 / 30; // until two frames have been seen
 const BEFORE_S = 0.1; // a seek to just before a clip has not left it
 
@@ -180,6 +182,11 @@ export class Sequence extends EventTarget {
     if (focused) into.focus({ preventScroll: true });
   }
 
+  #uncover() {
+    this.#coverEnd = -Infinity;
+    this.#stack();
+  }
+
   /** Bring a clip's first frame to the front. Another stream loads out of sight, or its own first frame would flash. */
   #show(clip, cutting = false) {
     this.#holdCut();
@@ -218,18 +225,24 @@ export class Sequence extends EventTarget {
   #presented({ mediaTime, expectedDisplayTime }) {
     const { video, clip } = this;
     // A frame from before a seek may still be reported after it.
-    const current = !video.paused && !video.seeking && Math.abs(mediaTime - video.currentTime) < AIM_S * Math.max(1, video.playbackRate);
+    const current = !video.paused && !video.seeking && Math.abs(mediaTime - video.currentTime) < STALE_S * Math.max(1, video.playbackRate);
     if (!current || !clip || this.#left(mediaTime) > AIM_S) return this.#tick();
     const frameS = this.#front.frameS ?? USUAL_FRAME_S;
     const toCome = Math.ceil((clip.to - SLACK_S - mediaTime) / frameS) - 1;
     const after = this.#after(this.#following());
     const waits = after && !this.#covered && this.#spare.parkedOn(after) && this.#spare.showing;
+    // If the next is late, the last frame is held for it. Should this script be late too, the screen goes black.
     if (toCome < 0 || (toCome === 0 && after && !waits)) return this.#advance();
-    if (waits) this.#aimCut(expectedDisplayTime + (1000 * (toCome + 0.5) * frameS) / video.playbackRate);
+    const byFrames = expectedDisplayTime + (1000 * (toCome + 0.5) * frameS) / video.playbackRate;
+    // A picture that has fallen behind the sound catches up in a leap.
+    const byClock = performance.now() + 1000 * this.#left();
+    if (after) this.#aimCut(Math.min(byFrames, byClock));
+    else this.#holdCut();
     this.#tick();
   }
 
   #aimCut(at) {
+    if (Math.abs(this.#cut?.effect.getTiming().duration - at) < DRIFT_MS) return;
     this.#holdCut();
     this.#cut = this.video.animate({ opacity: [1, 0] }, { duration: at, easing: "step-end", fill: "forwards" });
     this.#cut.startTime = 0;
@@ -252,17 +265,17 @@ export class Sequence extends EventTarget {
     if (left <= 0 || video.ended) return this.#advance();
     if (left < AIM_S) this.#timer = setTimeout(() => this.#tick(), 1000 * left);
     const after = left < PARK_S && !this.#covered && this.#after(this.#following());
-    if (!after || this.#spare.parkedOn(after)) return;
-    this.#holdCut();
-    this.#park(after);
+    if (after) this.#park(after);
   }
 
   #advance() {
     const next = this.#following();
     const after = this.#after(next);
     const playing = !this.video.paused || this.video.ended;
+    const overrun = this.#cut?.playState === "finished" || this.#left() <= 0;
     if (!next) this.video.pause();
     if (after) this.#show(after, true);
+    if (after && overrun) this.#uncover();
     [this.clip, this.finished] = next ? [next, null] : [null, this.clip];
     if (next && playing) this.resume();
     for (const type of [next ? "clip" : "ended", "change", "time"]) this.#fire(type);
