@@ -59,7 +59,7 @@ class RalliesPage(LivePage):
         notes, whole = found.scope.notes.values(), _without(query, "page")
         return (
             state
-            | _list_of(found, found.indices[page.object_list].tolist())
+            | _list_of(found, found.indices[list(page)].tolist())
             | {
                 "asked": found.filter,
                 "found": found,
