@@ -10,7 +10,7 @@ import numpy as np
 import reelrank
 from benchmarks.footage import join_match
 from benchmarks.report import Row, data_folder, finish, options
-from reelrank.features.audio import Soundscape, warm_up
+from reelrank.features.audio import warm_up
 from reelrank.media.probe import probe
 from reelrank.records import EXTRAS, FEATURES, Floats
 from reelrank.remeasure import Groundwork, Remeasurer
@@ -37,16 +37,9 @@ class Trial:
 def trial(path: Path) -> Trial:
     began_s = time.process_time()
     result = reelrank.analyse(path)
-    analysis_s, source, seen = time.process_time() - began_s, probe(path), result.observations
-    assert seen.sound is not None
-    rallies = sorted(
-        (each for part in (result, *result.breaks) for each in part.segments), key=lambda each: each.start_s
-    )
-    untils_s = dict(zip(rallies, [*(each.start_s for each in rallies), result.duration_s][1:], strict=True))
-    lowest_hz = result.features[:, FEATURES.index("apes")].min(initial=np.inf)
-    known = Groundwork(
-        result.mode, Soundscape(*seen.sound), rallies, result.breaks, seen.court, seen.replays, lowest_hz
-    )
+    analysis_s, source, known = time.process_time() - began_s, probe(path), Groundwork.of(result)
+    starts_s = [*(each.start_s for each in known.rallies), result.duration_s]
+    untils_s = dict(zip(known.rallies, starts_s[1:], strict=True))
     began_s = time.process_time()
     remeasurer = Remeasurer(source, known)
     ready_s, each_s, again = time.process_time() - began_s, [], []

@@ -79,6 +79,11 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
     part.replace(path)
 
 
+def strokes_of(folder: Path) -> list[float]:
+    """Empty for an analysis of the first release, which stored no events."""
+    return json.loads(events_json(folder))["strokes"] if (folder / _EVENTS).exists() else []
+
+
 def events_json(folder: Path) -> bytes:
     """The cheers, speech, hits and strokes of the whole video."""
     return (folder / _EVENTS).read_bytes()

@@ -62,13 +62,17 @@ def measure_plays(
     heard: Sequence[Reaction],
     rooms: Sequence[Span],
     lowest_hz: float = math.inf,
+    tempo_s: float | None = None,
 ) -> tuple[list[Segment], Floats]:
-    """A segment and a row of features for each play, which may be all of a video's or only some."""
+    """A segment and a row of features for each play.
+
+    Where the plays are not all of a video's, `lowest_hz` and `tempo_s` speak for the others.
+    """
     plays, hits_s = found.plays, soundscape.hits.clear_s
     replays = attach(found.replays, plays, [room.end_s for room in rooms])
     sides = [find_sides(play.tracks, play) for play in plays]
     strokes_s, swing_rates = _racquet_work(
-        seen.mode, list(zip(plays, sides, strict=True)), soundscape, duration_s
+        seen.mode, list(zip(plays, sides, strict=True)), soundscape, duration_s, tempo_s
     )
     segments = [
         Segment(
@@ -89,12 +93,17 @@ def measure_plays(
 
 
 def _racquet_work(
-    mode: Mode, played: Sequence[tuple[Span, Sequence[Side]]], soundscape: Soundscape, duration_s: float
+    mode: Mode,
+    played: Sequence[tuple[Span, Sequence[Side]]],
+    soundscape: Soundscape,
+    duration_s: float,
+    tempo_s: float | None,
 ) -> tuple[list[tuple[float, ...]], list[float]]:
     """The strokes and the swing rate of each rally. Footage in `general` mode has neither."""
     if mode == "general":
         return [()] * len(played), [math.nan] * len(played)
-    strokes_s = find_strokes(played, soundscape.hits, (*soundscape.cheers, *soundscape.phrases), duration_s)
+    noisy = (*soundscape.cheers, *soundscape.phrases)
+    strokes_s = find_strokes(played, soundscape.hits, noisy, duration_s, tempo_s)
     return strokes_s, [swing_rate(sides, span) for span, sides in played]
 
 

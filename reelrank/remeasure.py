@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from reelrank.crew import Crew
+from reelrank.errors import BadInput
 from reelrank.features.reaction import Audience
+from reelrank.features.rhythm import usual_tempo_s
 from reelrank.features.soundscape import Soundscape
 from reelrank.measure import measure_plays
 from reelrank.media.source import Source
-from reelrank.records import Break, Floats, Mode, Progress, Segment, Span
+from reelrank.records import FEATURES, Analysis, Break, Floats, Mode, Progress, Segment, Span
 from reelrank.segments import looks
 from reelrank.segments.outline import Outline
 from reelrank.segments.picture import Framing
@@ -37,8 +40,27 @@ class Groundwork:
     breaks: Sequence[Break]
     court: Sequence[Span]
     replays: Sequence[Span]
-    lowest_hz: float = math.inf
-    """The lowest APES of the segments, which `general` mode measures from."""
+    strokes_s: Sequence[float]
+    lowest_hz: float
+    """The lowest APES of the segments, which `general` mode measures from. Infinite if none has any."""
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        seen = analysis.observations
+        parts: list[Analysis | Break] = [analysis, *analysis.breaks]
+        if seen.sound is None:
+            raise BadInput("This analysis holds no description of its sound.")
+        rallies = sorted((each for part in parts for each in part.segments), key=lambda each: each.start_s)
+        return cls(
+            analysis.mode,
+            Soundscape(*seen.sound),
+            rallies,
+            analysis.breaks,
+            seen.court,
+            seen.replays,
+            [time_s for each in rallies for time_s in each.strokes_s],
+            np.fmin.reduce(analysis.features[:, FEATURES.index("apes")], initial=math.inf),
+        )
 
 
 class Remeasurer:
@@ -65,6 +87,7 @@ class Remeasurer:
             self._audience.answers([span], until_s),
             room_around([span], known.breaks, until_s),
             known.lowest_hz,
+            usual_tempo_s(known.strokes_s),
         )
         return segment, np.asarray(features)
 

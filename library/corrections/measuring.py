@@ -60,12 +60,14 @@ class Bench:
         """Where nothing was detected, the rallies that are `drawn` show whether there is a crowd."""
         if not is_intact(self.analysis):
             raise UnusableVideo(_MISSING)
-        kept = _memory(self.detection.id, () if self.detection.segments else tuple(drawn))
+        rallies = self.detection.spans_s or drawn
+        paths = (file.path for file in self.analysis.video.sources.all())
+        kept = _memory(self.detection.id, *paths, *rallies)
         if not kept:
             self.progress("Reading the file", 0)
             source = footage.analysed(self.analysis)
             frames.write(self.detection, source.timeline.frame_times_s)
-            kept.append(Remeasurer(source, self._groundwork(source, self.detection.spans_s or drawn)))
+            kept.append(Remeasurer(source, self._groundwork(source, rallies)))
         return kept[0]
 
     def _groundwork(self, source: Source, rallies: list[Times]) -> Groundwork:
@@ -83,6 +85,7 @@ class Bench:
             [Break(*each) for each in self.analysis.breaks],
             court,
             replays,
+            observations.strokes_of(folder),
             min(pitches_hz, default=math.inf),
         )
 

@@ -19,6 +19,8 @@ _LOG_PRIOR = log_softmax(-0.5 * (np.log(_TEMPOS_S / 1.05) / 0.4) ** 2)
 _OWN_TEMPO = 0.1
 """The chance that a rally does not share the tempo of its video, as in a compilation of sports."""
 
+_TEMPO_DOUBT = 0.1
+
 _GAPS_S = TICK_S * np.arange(36, 2, -1)
 _SERVE_S, _LAST_SHOT_S = 1.2, 1.2
 """A rally's span opens up to so long before its first stroke, and closes up to so long after its last."""
@@ -52,13 +54,23 @@ class Rhythm:
     """For each rally, the chance of a stroke at each tick. Their sum is the expected count."""
 
 
-def fit_rhythm(rallies: Sequence[Floats]) -> Rhythm:
-    """Takes, for each rally of one video, ticks by two sides: how far the evidence favours a stroke."""
+def usual_tempo_s(strokes_s: Sequence[float]) -> float | None:
+    """Of a video, from all its strokes."""
+    gaps_s = np.diff(sorted(strokes_s))
+    return float(np.median(gaps_s[in_play])) if (in_play := gaps_s <= _GAPS_S[0]).any() else None
+
+
+def fit_rhythm(rallies: Sequence[Floats], tempo_s: float | None = None) -> Rhythm:
+    """Takes, for each rally of one video, ticks by two sides: how far the evidence favours a stroke.
+
+    `tempo_s` speaks for the video's other rallies, if these are not all.
+    """
+    others = -0.5 * (np.log(_TEMPOS_S / tempo_s) / _TEMPO_DOUBT) ** 2 if tempo_s else 0.0
     fits = [_fit(odds) for odds in rallies]
     total = _LOG_PRIOR + sum(evidence for evidence, _ in fits)
     chances = []
     for evidence, by_tempo in fits:
-        expected = (1 - _OWN_TEMPO) * softmax(total - evidence) + _OWN_TEMPO * np.exp(_LOG_PRIOR)
+        expected = (1 - _OWN_TEMPO) * softmax(total - evidence + others) + _OWN_TEMPO * np.exp(_LOG_PRIOR)
         chances.append(softmax(np.log(expected) + evidence) @ by_tempo)
     return Rhythm(float(logsumexp(total)), chances)
 

@@ -80,23 +80,28 @@ class _Rally:
 
 
 def find_strokes(
-    played: Sequence[tuple[Span, Sequence[Side]]], hits: Hits, noisy: Sequence[Span], duration_s: float
+    played: Sequence[tuple[Span, Sequence[Side]]],
+    hits: Hits,
+    noisy: Sequence[Span],
+    duration_s: float,
+    tempo_s: float | None = None,
 ) -> list[tuple[float, ...]]:
     """The strokes of each rally of one video. Empty where nobody was seen and nothing was heard.
 
-    `played` gives each rally with its sides, and `noisy` the speech and the cheering.
+    `played` gives each rally with its sides, and `noisy` the speech and the cheering. `tempo_s` is the
+    video's, if these are not all its rallies.
     """
     if not played:
         return []
     rallies = [_Rally(span, sides, hits.within(span)) for span, sides in played]
     seen = [rally.seen_odds() for rally in rallies]
-    rhythm = fit_rhythm(seen)
+    rhythm = fit_rhythm(seen, tempo_s)
     play_s = sum(rally.span.length_s for rally in rallies)
     rate_hz = sum(rally.hits.strengths.sum() for rally in rallies) / play_s
     if rate_hz >= _FEWEST_HITS_HZ:
         nearness = min(rate_hz / _PLENTY_OF_HITS_HZ, 1)
         heard = [rally.heard_odds(noisy, nearness) for rally in _calibrated(rallies, play_s)]
-        fused, agreement = _fuse(heard, seen)
+        fused, agreement = _fuse(heard, seen, tempo_s)
         # A picture with a rhythm of its own tells against hits that do not share it.
         agreement -= max(rhythm.log_evidence, 0)
         gathering = _gathering(hits, rallies, play_s / duration_s)
@@ -113,12 +118,13 @@ def _calibrated(rallies: Sequence[_Rally], play_s: float) -> list[_Rally]:
     return [replace(r, hits=Hits(r.hits.times_s, expit(logit(r.hits.strengths) + lift))) for r in rallies]
 
 
-def _fuse(heard: Sequence[Floats], seen: Sequence[Floats]) -> tuple[Rhythm, float]:
+def _fuse(heard: Sequence[Floats], seen: Sequence[Floats], tempo_s: float | None) -> tuple[Rhythm, float]:
     """The best fit, and the log evidence that the picture adds. A picture that adds none is left out."""
-    alone = fit_rhythm(heard)
+    alone = fit_rhythm(heard, tempo_s)
     together = (
         fit_rhythm(
-            [ear * shift(eye, (lag, 0), order=0, cval=1) for ear, eye in zip(heard, seen, strict=True)]
+            [ear * shift(eye, (lag, 0), order=0, cval=1) for ear, eye in zip(heard, seen, strict=True)],
+            tempo_s,
         )
         for lag in _LAGS
     )

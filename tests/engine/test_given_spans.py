@@ -12,6 +12,7 @@ import reelrank
 from reelrank.given_spans import MOST_SPANS, BadSpan, checked_spans
 from reelrank.media.probe import probe
 from reelrank.records import FEATURES, Span
+from reelrank.remeasure import Groundwork, Remeasurer
 from reelrank.segments.looks import can_skim
 from tests.engine.drawn import CLAY, blank, close_up, court, rally, write
 
@@ -30,8 +31,12 @@ def clip(tmp_path_factory):
     return path
 
 
-def test_the_detected_spans_give_the_detected_features(short_sample):
-    found = reelrank.analyse(short_sample.path)
+@pytest.fixture(scope="module")
+def found(short_sample):
+    return reelrank.analyse(short_sample.path)
+
+
+def test_the_detected_spans_give_the_detected_features(short_sample, found):
     again = reelrank.analyse(short_sample.path, spans=found.segments[::-1])
     assert again.features == pytest.approx(found.features, rel=0.02)
     assert again.extras == pytest.approx(found.extras, rel=0.02)
@@ -40,6 +45,23 @@ def test_the_detected_spans_give_the_detected_features(short_sample):
             np.array(pairs([theirs, theirs.playback, *theirs.replays])), abs=0.002
         )
         assert ours.thumbnail == theirs.thumbnail
+
+
+def test_a_rally_measured_alone_is_on_the_scale_of_the_whole_analysis(short_sample, found):
+    remeasurer = Remeasurer(probe(short_sample.path), Groundwork.of(found))
+    row = int(found.features[:-1, FEATURES.index("cd")].argmax())
+    rally, until_s = found.segments[row], found.segments[row + 1].start_s
+
+    segment, features = remeasurer.measure(rally, until_s)
+    assert np.array_equal(features[2:], found.features[row, 2:])
+    assert features[:2] == pytest.approx(found.features[row, :2], rel=0.1)
+    assert (segment.playback.end_s, segment.replays) == (rally.playback.end_s, rally.replays)
+    assert len(segment.strokes_s) == pytest.approx(len(rally.strokes_s), abs=1)
+
+    # The cheer answers the last shot, so the first part of a split has none.
+    middle_s = (rally.start_s + rally.end_s) / 2
+    _, first = remeasurer.measure(Span(rally.start_s, middle_s), middle_s)
+    assert first[FEATURES.index("cd")] == 0 < features[FEATURES.index("cd")]
 
 
 def test_spans_are_measured_where_the_first_look_saw_no_court(tmp_path):
