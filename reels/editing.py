@@ -73,8 +73,11 @@ def choose_again(reel: Reel, client_id: UUID, length_s: float | None, order: str
 
 def undo(reel: Reel, client_id: UUID) -> None:
     with changing(reel) as held:
-        if _record(held, client_id, None) and (last := held.steps.filter(before__isnull=False).last()):
-            for name, value in last.before.items():
+        if _was_taken(held, client_id):
+            return
+        held.steps.create(user_id=held.owner_id, client_id=client_id)
+        if last := held.steps.filter(before__isnull=False).last():
+            for name, value in (last.before or {}).items():
                 setattr(held, name, value)
             last.before = None
             last.save()
@@ -82,15 +85,16 @@ def undo(reel: Reel, client_id: UUID) -> None:
 
 def _step(reel: Reel, client_id: UUID, change: Callable[[list[Clip]], list[Clip]], **fields: Any) -> None:
     with changing(reel) as held:
-        if not _record(held, client_id, {name: getattr(held, name) for name in ("rows", *fields)}):
+        if _was_taken(held, client_id):
             return
-        for name, value in (fields | {"rows": change(held.clips)}).items():
+        clips = change(held.clips)
+        before = {name: getattr(held, name) for name in ("rows", *fields)} if clips != held.clips else None
+        held.steps.create(user_id=held.owner_id, client_id=client_id, before=before)
+        for name, value in (fields | {"rows": clips}).items():
             setattr(held, name, value)
         undoable = held.steps.filter(before__isnull=False).order_by("-id").values_list("id", flat=True)
         held.steps.filter(pk__in=list(undoable[_UNDOABLE:])).delete()
 
 
-def _record(reel: Reel, client_id: UUID, before: dict[str, Any] | None) -> bool:
-    """False for a step that was taken already."""
-    fields = {"reel": reel, "before": before}
-    return Step.objects.get_or_create(user_id=reel.owner_id, client_id=client_id, defaults=fields)[1]
+def _was_taken(reel: Reel, client_id: UUID) -> bool:
+    return Step.objects.filter(user=reel.owner_id, client_id=client_id).exists()

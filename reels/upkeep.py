@@ -27,11 +27,12 @@ _UNUSED_FOR = timedelta(days=30)
 
 @receiver(post_delete, sender=Reel)
 @receiver(post_delete, sender=Output)
-def _remove_files(instance: Reel | Output, **_: Any) -> None:
+def _remove_files(instance: Reel | Output, origin: object, **_: Any) -> None:
     transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))
     if isinstance(instance, Output):
         queue.cancel(Job.objects.filter(subject=instance.subject))
-    push.notify(Reel(id=instance.reel_id if isinstance(instance, Output) else instance.id).topic)
+        if not isinstance(origin, Reel):  # or the page that deleted it would reload before it has left
+            push.notify(Reel(id=instance.reel_id).topic)
 
 
 @receiver(binning)

@@ -131,7 +131,9 @@ def cancel(request: SignedInRequest, reel: Reel, kind: str) -> None:
 def download(request: SignedInRequest, reel_id: UUID, kind: str) -> HttpResponseBase:
     reel, form = own_reel(request.user, reel_id), _format(kind)
     if not (output := outputs.current(reel, Contents(request.user, reel.clips), kind)):
-        messages.error(request, "There is no such file of the reel as it is now. Make it again.")
+        if kind != FILM:  # a script asks for these
+            raise Http404
+        messages.error(request, "The reel has changed since it was rendered. Render it again.")
         return redirect(reel)
     if "Range" not in request.headers:
         outputs.touch(output)

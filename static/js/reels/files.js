@@ -1,8 +1,9 @@
 // The options of a reel's files, its music and logo, and fetching a file as soon as it is made.
 
 import { byId, on, toast } from "../dom.js";
-import { csrfToken } from "../http.js";
+import { csrfToken, request } from "../http.js";
 import { refresh } from "../live.js";
+import { send } from "../outbox.js";
 
 on("change", "form[data-at-once]", (form) => form.requestSubmit());
 
@@ -29,8 +30,21 @@ async function refusalOf(url, file) {
   return answer?.ok ? "" : "The upload failed. Check the connection, and try again.";
 }
 
+/** The ids of the buttons whose files are wanted. */
 const awaited = new Set();
-on("click", "[data-fetch]", ({ dataset }) => awaited.add(dataset.fetch));
-document.addEventListener("redrawn", () => {
-  for (const kind of awaited) if (byId(`get-${kind}`) && awaited.delete(kind)) byId(`get-${kind}`).click();
+
+/** The server is asked first, since a button may still stand for a file that the last change has outdated. */
+function fetchReady() {
+  awaited.forEach(async (id) => {
+    const href = byId(id)?.dataset.file;
+    if (!href || (await request(href, { method: "HEAD" }))?.status !== 200 || !awaited.delete(id)) return;
+    Object.assign(document.createElement("a"), { href, download: "" }).click();
+  });
+}
+
+on("click", "[data-make]", async ({ id, dataset }, { detail }) => {
+  if (detail > 1 || !(await send(dataset.make, {}, { keep: false }))) return;
+  awaited.add(id);
+  fetchReady();
 });
+document.addEventListener("redrawn", fetchReady);

@@ -128,7 +128,8 @@ def test_what_cannot_be_used_is_named(owner, settings, work):
     def failure():
         do(owner, f"{reel}files/mp4/make/")
         work()
-        assert settings.DATA_DIR.name not in (page := owner.get(reel).text)
+        page = owner.get(reel).text
+        assert settings.DATA_DIR.name not in page
         return page
 
     upload(owner, reel, "music", "song.mp3", b"not a song")
@@ -151,7 +152,8 @@ def test_a_rendering_shows_its_progress_and_can_be_cancelled(owner):
     do(owner, f"{reel}files/mp4/cancel/")
     execute(job)
     assert "Render MP4" in owner.get(reel).text
-    assert not (Job.objects.filter(kind="render").exists() or folder.exists())
+    assert not Job.objects.filter(kind="render").exists()
+    assert not folder.exists()
 
 
 def test_no_file_shows_a_video_that_was_unshared_or_deleted(owner, other, work, tmp_path):
@@ -176,7 +178,7 @@ def test_files_stay_within_their_room_and_the_latest_is_kept(owner, settings):
     settings.REELS_LIMIT_BYTES = 2.5 * len(fetch(owner, reels[0], "csv"))
     for reel in (reels[1], reels[0], reels[2]):
         fetch(owner, reel, "csv")
-    assert [owner.get(f"{reel}files/csv").status_code for reel in reels] == [200, 302, 200]
+    assert [owner.get(f"{reel}files/csv").status_code for reel in reels] == [200, 404, 200]
     settings.REELS_LIMIT_BYTES = 1
     fetch(owner, reels[1], "csv")
     assert Output.objects.count() == 1

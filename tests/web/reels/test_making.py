@@ -28,7 +28,9 @@ def test_a_reel_holds_the_best_by_its_makers_taste_in_either_order(owner, other)
 
     disliked = [(start_s - 3) // 30 for start_s in best]
     other.submit(video, liked=[row for row in range(40) if row not in disliked][-8:], disliked=disliked)
-    assert starts(other, make(other, video, length="2m")) == sorted(best_starts(other, video, 8)) != sorted(best)
+    assert (
+        starts(other, make(other, video, length="2m")) == sorted(best_starts(other, video, 8)) != sorted(best)
+    )
 
 
 def test_one_click_gives_a_third_of_the_play_and_a_repeat_makes_no_second_reel(owner):
