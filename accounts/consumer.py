@@ -10,6 +10,7 @@ server: {"answer": .., "regions": ..}
 import asyncio
 import json
 import logging
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,6 +41,7 @@ HEARTBEAT_S = 20.0
 class LivePageConsumer(AsyncJsonWebsocketConsumer):
     _sender: asyncio.Task[None] | None = None
     _post: tuple[str, str] | None = None
+    _unasked: Future[dict[str, Any]] | None = None
     _drawn_at = 0
     """The tick at which the last drawing of the whole page began."""
 
@@ -83,6 +85,7 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         match message:
             case {"path": str(path), "body": str(body)} if self._sender and not self._post:
                 self._post = path, body
+                self._overtake()
                 self._news.set()
             case {} if not (message or self._sender):
                 self._sender = asyncio.create_task(self._keep_fresh())
@@ -92,14 +95,28 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
     async def disconnect(self, code: int) -> None:
         if self._sender:
             self._sender.cancel()
+        self._overtake()
+
+    def _overtake(self) -> None:
+        """Drop a drawing that has not begun."""
+        if self._unasked:
+            self._unasked.cancel()
 
     async def _keep_fresh(self) -> None:
         """Draw one state at a time: a burst of pushes costs one drawing, and none overtakes another."""
         try:
             while True:
-                post, topics = self._post, self._undrawn()
+                post, pushed, topics = self._post, self._pushed, self._undrawn()
                 self._post, self._pushed = None, {}
-                message = await push.in_thread(self._turn, post, topics)
+                if post or not self._sent or topics == {self._own_topic}:
+                    message = await push.in_thread(self._turn, post, topics)
+                else:
+                    self._unasked = push.in_spare_thread(self._turn, None, topics)
+                    await asyncio.wait([drawing := asyncio.wrap_future(self._unasked)])
+                    if drawing.cancelled():
+                        self._pushed = pushed | self._pushed
+                        continue
+                    message = drawing.result()
                 if post or message["regions"]:
                     await self.send_json(message)
                 await self._until_due()
@@ -130,13 +147,12 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         with push.held(self.channel_name) as caused:
             answer = {"answer": answer_post(user, *post)} if post else {}
             topics = (topics | caused).intersection(self.groups)
-            query, drawn = QueryDict(self.scope["query_string"]), {}
+            query, drawn = QueryDict(self.scope["query_string"]), dict[str, str]()
             if self._page.personal and topics == {self._own_topic}:
-                state = self._page.personal_state(user, query, **self._route)
-                drawn = self._page.draw(user, state, self._page.personal)
+                _, drawn = self._page.drawn(user, query, self._route, personal=True)
             elif topics:
                 self._drawn_at = began
-                drawn = self._page.draw(user, self._page.state(user, query, **self._route))
+                _, drawn = self._page.drawn(user, query, self._route)
         news = {name: html for name, html in drawn.items() if html != self._sent.get(name)}
         self._sent |= news
         return {**answer, "regions": news}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpResponseBase, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -43,9 +44,23 @@ class LivePage(View):
             for name in names or cls.regions
         }
 
+    @classmethod
+    def drawn(
+        cls, user: User, query: QueryDict, route: dict[str, Any], *, personal: bool = False
+    ) -> tuple[dict[str, Any], dict[str, str]]:
+        """The state, and the regions that it gives."""
+
+        def attempt() -> tuple[dict[str, Any], dict[str, str]]:
+            state = (cls.personal_state if personal else cls.state)(user, query, **route)
+            return state, cls.draw(user, state, cls.personal if personal else ())
+
+        try:
+            return attempt()
+        except ObjectDoesNotExist:  # a row was replaced between two queries, as a correction does
+            return attempt()
+
     def get(self, request: SignedInRequest, **route: Any) -> HttpResponseBase:
-        state = self.state(request.user, request.GET, **route)
-        regions = self.draw(request.user, state)
+        state, regions = self.drawn(request.user, request.GET, route)
         if request.headers.get("Accept") == "application/json":  # a page that has no socket asks
             fresh = set_response_etag(JsonResponse(regions))
             response = get_conditional_response(request, fresh["ETag"]) or fresh

@@ -7,7 +7,7 @@ for its own user, so a push can neither show anyone what they may not see nor ar
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import timedelta
@@ -40,6 +40,7 @@ _web_loop: asyncio.AbstractEventLoop | None = None
 _wire: "Wire | None" = None
 _held: ContextVar[set[str] | None] = ContextVar("held", default=None)
 _threads = ThreadPoolExecutor(8, "live")
+_spare_threads = ThreadPoolExecutor(2, "unasked")
 
 
 def user_topic(user_id: int) -> str:
@@ -73,6 +74,11 @@ def held(by: str) -> Iterator[set[str]]:
 async def in_thread(function: Callable[..., T], *args: Any) -> T:
     """Unlike Channels' own threads, these keep their connections, and work side by side."""
     return await asyncio.get_running_loop().run_in_executor(_threads, reconnecting, function, *args)
+
+
+def in_spare_thread(function: Callable[..., T], *args: Any) -> Future[T]:
+    """For drawings that nobody waits for. One push can cause hundreds, and no mark may queue behind them."""
+    return _spare_threads.submit(reconnecting, function, *args)
 
 
 def reconnecting(function: Callable[..., T], *args: Any) -> T:

@@ -41,7 +41,7 @@ _ASSETS = _PACKAGE.parent if _CHECKOUT else _PACKAGE
 _DEFAULT_DATA = _ASSETS / "data" if _CHECKOUT else click.get_app_dir("reelrank")
 DATA_DIR = data_folder.prepare(Path(env.str("REELRANK_DATA", "") or _DEFAULT_DATA))
 SECRET_KEY = data_folder.secret_key(DATA_DIR)
-BACKED_UP = ("secret_key", "videos", "reels", "shares")
+BACKED_UP = ("secret_key", "videos", "reels")
 """Beside the database. The rest of the data folder is made again when it is needed."""
 
 HOST = env.str("REELRANK_HOST", "") or "127.0.0.1"  # to a socket, an empty host means every address

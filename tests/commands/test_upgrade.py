@@ -84,8 +84,14 @@ def standing(page):
 
 def test_an_earlier_library_keeps_its_ranking_marks_scores_and_model(tmp_path):
     write_library(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "reelrank.sqlite3")) as database:
+        before = list(database.iterdump())
     env = {**os.environ, "REELRANK_DATA": str(tmp_path)}
     seen = json.loads(subprocess.check_output([sys.executable, "-c", VISIT], env=env))
+
+    (kept,) = tmp_path.glob("upgrades/before-*.sqlite3")
+    with closing(sqlite3.connect(kept)) as database:
+        assert list(database.iterdump()) == before
 
     assert seen["profiles"] == [["ana", "My taste"], ["ben", "My taste"]]
     bens = standing(seen["ben"])

@@ -19,7 +19,9 @@ from accounts.models import User
 from feedback.log import active_profile
 from feedback.models import Entry
 from feedback.pages import MatchPage
+from library.models import Video
 from tests.served import served
+from tests.server import wait_until
 
 JSON = {"Accept": "application/json"}
 
@@ -231,3 +233,20 @@ def test_what_one_user_entered_is_not_stored_for_the_next(owner, other):
     assert not Entry.objects.exists()
     assert owner.post(path, fields, headers=named).headers["X-Viewer"] == owner.user.tag
     assert Entry.objects.get().user == owner.user
+
+
+def test_a_mark_overtakes_the_drawings_that_nobody_asked_for(open_tab, owner):
+    video, free = owner.stock(), threading.Event()
+    page = video.get_absolute_url()
+    with open_tab(owner, page) as tab:
+        try:
+            for _ in range(2):
+                push.in_spare_thread(free.wait)
+            Video.objects.update(title="Renamed")
+            push.notify(push.video_topic(video.id))
+            wait_until(push._spare_threads._work_queue.qsize)
+            assert tab.post(f"{page}marks/", **mark_of(video, 3))["answer"]["status"] == 204
+        finally:
+            free.set()
+        while "Renamed" not in tab.regions["heading"]:
+            tab.hear()
