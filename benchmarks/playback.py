@@ -34,7 +34,8 @@ _LOOP_S, _RALLY_S, _RALLY_EVERY_S, _SEEKS, _SAMPLED_PIECES = 4, 8, 37.3, 3, 4
 _SOUND_HZ, _MATRIX_BT2020 = 48_000, 9
 
 # Until the player presents two frames in turn that lie just after `from`, or after where it was put.
-_MOVING = """from => new Promise((moved) => {
+_MOVING = """from => new Promise((moved, failed) => {
+  document.addEventListener("sourcefailed", () => failed("the video does not play"), true);
   const watch = (video, last) => video.requestVideoFrameCallback((_, { mediaTime }) => {
     const there = from === null ? mediaTime > 1 : Math.abs(mediaTime - from) < 2;
     if (there && last < mediaTime && video.id === "player") moved();

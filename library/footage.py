@@ -9,7 +9,7 @@ from pathlib import Path
 
 from library.models import Analysis, Video
 from library.playback import fingerprint
-from library.streaming.cache import write_whole
+from library.streaming import cache
 from reelrank.errors import UnusableVideo
 from reelrank.media.probe import probe
 from reelrank.media.source import Source
@@ -22,8 +22,8 @@ def probed(video: Video) -> Source:
     """
     try:
         source: Source = pickle.loads(_index(video).read_bytes())
-    except (OSError, EOFError, pickle.UnpicklingError):
-        source = probe(video.source.path)
+    except (OSError, EOFError, ImportError, AttributeError, pickle.UnpicklingError):
+        source = probe([file.path for file in video.sources.order_by("position")])
         check_unchanged(video)
         remember(video, source)
     else:
@@ -41,21 +41,23 @@ def analysed(analysis: Analysis) -> Source:
 def remember(video: Video, source: Source) -> None:
     """Keep what probing the video's inspected files gave."""
     with suppress(OSError):  # on a full disk, they are probed again
-        for stale in video.folder.glob("index-*.pickle"):
+        for stale in cache.folder_of(video.id).glob("index-*.pickle"):
             stale.unlink()
-        write_whole(_index(video), pickle.dumps(source))
+        cache.write_whole(_index(video), pickle.dumps(source))
 
 
 def check_unchanged(video: Video) -> None:
-    file = video.source
-    if not (found := fingerprint(file.path)):
-        raise UnusableVideo("The file cannot be read. It may have moved, or its drive may be offline.")
-    if found != file.fingerprint:
-        raise UnusableVideo("The file changed while it was in use. Try again once it is complete.")
+    for file in video.sources.all():
+        if not (found := fingerprint(file.path)):
+            raise UnusableVideo("The file cannot be read. It may have moved, or its drive may be offline.")
+        if found != file.fingerprint:
+            raise UnusableVideo("The file changed while it was in use. Try again once it is complete.")
 
 
 def _index(video: Video) -> Path:
     """Named for all that it depends on: the files, their places and the code."""
     files = [(str(file.path), file.fingerprint) for file in video.sources.order_by("position")]
     key = repr((files, version("reelrank"), [field.name for field in fields(Source)]))
-    return video.folder / f"index-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.pickle"
+    return (
+        cache.folder_of(video.id) / f"index-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.pickle"
+    )

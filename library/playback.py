@@ -36,8 +36,10 @@ def playable(analysis: Analysis) -> bool:
 
 def is_intact(analysis: Analysis) -> bool:
     """Whether the footage that was analysed is still in its place."""
-    source = analysis.video.source
-    return analysis.fingerprint == source.fingerprint == fingerprint(source.path)
+    files = list(analysis.video.sources.order_by("position"))
+    return analysis.fingerprint == files[0].fingerprint and all(
+        file.fingerprint == fingerprint(file.path) for file in files
+    )
 
 
 def whole_file(analysis: Analysis) -> WholeFile | None:

@@ -31,6 +31,10 @@ def root() -> Path:
     return Path(settings.DATA_DIR, "playback")
 
 
+def folder_of(video_id: uuid.UUID) -> Path:
+    return root() / str(video_id)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """The file is whole or absent, whenever the writer is killed and however many write it at once."""
     path.parent.mkdir(parents=True, exist_ok=True)

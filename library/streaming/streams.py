@@ -40,7 +40,7 @@ class Stream:
 
     @property
     def folder(self) -> Path:
-        return cache.root() / str(self.video_id) / f"{self.fingerprint}-{self.version}-{_FORMAT}"
+        return cache.folder_of(self.video_id) / f"{self.fingerprint}-{self.version}-{_FORMAT}"
 
     def path(self, part: int | str) -> Path:
         """A part is a piece's number, or `PLAN`."""
@@ -65,10 +65,10 @@ def _parsed(stored: bytes) -> Plan:
 def forget_other_footage(analysis: Analysis) -> None:
     """Drop the pieces of a file that has since been replaced."""
     current = {Stream.of(analysis, version).folder for version in (FULL, LIGHT)}
-    for folder in set((cache.root() / str(analysis.video_id)).glob("*")) - current:
+    for folder in set(cache.folder_of(analysis.video_id).glob("*/")) - current:
         shutil.rmtree(folder, ignore_errors=True)
 
 
 @receiver(post_delete, sender=Video)
 def _forget_video(instance: Video, **_: Any) -> None:
-    transaction.on_commit(partial(shutil.rmtree, cache.root() / str(instance.pk), ignore_errors=True))
+    transaction.on_commit(partial(shutil.rmtree, cache.folder_of(instance.pk), ignore_errors=True))

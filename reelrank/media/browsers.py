@@ -8,8 +8,9 @@ from av.container import InputContainer
 from av.video import VideoStream
 
 from reelrank.media.opening import demuxer, read_head
+from reelrank.media.packets import lacks_display_order
 from reelrank.media.source import Timeline
-from reelrank.media.tracks import lacks_display_order, moving_pictures
+from reelrank.media.tracks import moving_pictures
 
 CLOCK_TOLERANCE_S = 0.05
 """How far a browser's time may lie from the clock: about a frame."""

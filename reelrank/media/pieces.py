@@ -14,7 +14,7 @@ from av.video.frame import PictureType
 from reelrank.media import mp4
 from reelrank.media.conform import MAX_RATE_HZ, conformed_frames, playable_size
 from reelrank.media.packets import Packet
-from reelrank.media.piece_sound import RATE_HZ, PieceSound
+from reelrank.media.piece_sound import piece_sound
 from reelrank.media.plan import Plan, plan_of
 from reelrank.media.remux import can_copy, copied_picture
 from reelrank.media.source import SAME_TIME_S, Source
@@ -25,7 +25,7 @@ _FULL = {"crf": "23", "maxrate": "10M", "bufsize": "10M"}
 _LIGHT = {"crf": "26", "maxrate": "1500k", "bufsize": "1500k"}
 
 _OFFSET_S = 10
-"""Added to every timestamp, since a transport stream has none below zero. Players take it off again."""
+"""Added to every timestamp, since a transport stream has none below zero. static/js/source/pieces.js knows it."""
 
 _HELD_S = 0.25
 """A frame that stays longer is repeated, since players take a gap in the picture for missing data."""
@@ -41,17 +41,14 @@ def pieces(
     source: Source, plan: Plan, first: int = 0, each_frame: Callable[[], None] = lambda: None
 ) -> Generator[bytes, None, None]:
     """The pieces from `first` on, each made when it is asked for. `each_frame` may raise, to stop one."""
-    sound = PieceSound(source, plan)
     with closing(_Picture(source, plan, each_frame)) as picture:
         for number in range(first, len(plan)):
-            out = io.BytesIO()
+            out, span = io.BytesIO(), Span(*plan.edges_s[number : number + 2])
             options = {"mpegts_copyts": "1", "mpegts_flags": "initial_discontinuity"}
             with av.open(out, "w", "mpegts", container_options=options) as container:
-                packets = picture.packets(number, container)
+                packets = picture.packets(span, container)
                 if source.has_sound:
-                    bit_rate = 48_000 if plan.light else 80_000
-                    stream = mp4.add_sound(container, RATE_HZ, stereo=True, channel_bit_rate=bit_rate)
-                    packets += sound.packets(number, stream)
+                    packets += piece_sound(source, span, container, 48_000 if plan.light else 80_000)
                 for packet in packets:
                     offset = round(_OFFSET_S / packet.time_base)
                     packet.pts, packet.dts = (packet.pts or 0) + offset, (packet.dts or 0) + offset
@@ -77,8 +74,7 @@ class _Picture:
             self._frames.close()
         self._frames = None
 
-    def packets(self, number: int, container: OutputContainer) -> list[Packet]:
-        span = Span(*self._plan.edges_s[number : number + 2])
+    def packets(self, span: Span, container: OutputContainer) -> list[Packet]:
         if self._plan.copied and (packets := copied_picture(self._source, span)):
             self.close()
             stream = container.add_mux_stream("h264", width=self._source.width, height=self._source.height)

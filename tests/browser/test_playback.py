@@ -23,9 +23,10 @@ FRAME_S = 0.04
 # Seeks, and gives the time, the pixels and the shape of the first frame that is presented there.
 _SHOWN = """async ([url, to]) => {
   const { load } = await import("/static/js/source.js");
-  const video = (window.video ??= document.querySelector("main").appendChild(document.createElement("video")));
+  window.video ??= document.body.appendChild(document.createElement("video"));
   const shown = new Promise(function next(done, failed) {
     video.addEventListener("sourcefailed", failed);
+    setTimeout(failed, 120_000, "no frame came");
     video.requestVideoFrameCallback((_, { mediaTime }) => {
       if (Math.abs(mediaTime - to) > 0.2) return next(done, failed);
       const canvas = new OffscreenCanvas(40, 16).getContext("2d");
@@ -37,7 +38,8 @@ _SHOWN = """async ([url, to]) => {
   video.currentTime = to;
   return shown;
 }"""
-_PLAY_OUT = """from => new Promise((ended) => {
+_PLAY_OUT = """from => new Promise((ended, failed) => {
+  setTimeout(failed, 120_000, "it did not end");
   Object.assign(video, { currentTime: from, playbackRate: 8, muted: true, onended: ended }).play();
 }).then(() => [video.duration, video.buffered.length, video.webkitAudioDecodedByteCount > 0])"""
 
@@ -118,5 +120,5 @@ def test_the_desk_says_when_no_worker_runs_or_the_file_is_gone(site, visit, tmp_
     Job.objects.all().delete()
     with worker():
         again.click()
-        page.wait_for_function("() => document.querySelector('video.front').played.length")
+        page.wait_for_function("() => document.querySelector('video.front').currentTime > 1")
         expect(note).to_have_count(0)

@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 from hlsite.cli import main
 from library.models import Collection, Job, Video
-from library.playback import playable
+from library.playback import whole_file
+from library.streaming.streams import PLAN, Stream
 
 
 def run_import(*arguments):
@@ -20,7 +21,7 @@ def _library_is_open(monkeypatch):
 
 @pytest.fixture
 def matroska(short_sample, tmp_path):
-    """The first 20 s of the sample's picture, in a container that needs a playback copy."""
+    """The first 20 s of the sample's picture, in a container that browsers do not play."""
     with av.open(short_sample.path) as source, av.open(tmp_path / "match.mkv", "w") as out:
         stream = out.add_stream_from_template(source.streams.video[0])
         for packet in source.demux(video=0):
@@ -54,25 +55,25 @@ def test_other_peoples_uploads_are_not_imported(owner, matroska):
     assert Video.objects.count() == 1
 
 
-def test_a_playback_copy_is_made_once_and_never_outlives_its_file(admin, work, matroska, short_sample):
+def test_a_stream_is_prepared_once_and_never_outlives_its_file(admin, work, matroska, short_sample):
     run_import(matroska)
     work()
     video = Video.objects.get()
-    copy = playable(video.analysis).path
-    made_at = copy.stat().st_mtime_ns
-    assert admin.get(f"/videos/{video.id}/stream")["Content-Length"] == str(copy.stat().st_size)
+    plan = Stream.of(video.analysis).path(PLAN)
+    made_at = plan.stat().st_mtime_ns
+    assert admin.get(f"/videos/{video.id}/stream", follow=True).text.startswith("#EXTM3U")
 
     admin.post(
         f"/videos/{video.id}/edit/", {"title": "M", "collection": video.collection_id, "mode": "general"}
     )
     work()
-    assert (Video.objects.get().analysis.mode, copy.stat().st_mtime_ns) == ("general", made_at)
+    assert (Video.objects.get().analysis.mode, plan.stat().st_mtime_ns) == ("general", made_at)
 
     shutil.copy(short_sample.path, matroska)
     admin.send(f"/videos/{video.id}/analyse/")
     work()
-    assert playable(Video.objects.get().analysis).path == matroska
-    assert not copy.exists()
+    assert whole_file(Video.objects.get().analysis).path == matroska
+    assert not plan.exists()
 
 
 def test_a_failed_second_analysis_keeps_the_first_and_can_be_dismissed(owner, work):

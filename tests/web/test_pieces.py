@@ -95,7 +95,7 @@ def test_the_file_is_not_probed_again_unless_its_index_is_lost(owner, video, str
     monkeypatch.setattr(footage, "probe", lambda path: probes.append(path) or probe(path))
     for number, count in ((0, 0), (5, 1), (10, 1)):
         if number == 5:
-            next(video.folder.glob("index-*")).write_bytes(b"")
+            next(cache.folder_of(video.id).glob("index-*")).write_bytes(b"")
         owner.get(piece_url(stream, number))
         work()
         assert (len(probes), made(stream)[-1]) == (count, number + jobs.AHEAD)

@@ -5,7 +5,7 @@ const PLAYING_S = 20;
 const PAUSED_S = 3;
 const PATIENCE_MS = 600_000; // the server ends the wait itself, and says why
 const STALLED_MS = 2000;
-const FOLLOW_MS = 40;
+const FOLLOW_MS = 100;
 /** The timestamp that reelrank/media/pieces.py gives to the start of the clock. */
 const CLOCK_ZERO = { baseTime: 10 * 90_000, timescale: 90_000, trackId: -1 };
 
@@ -18,10 +18,12 @@ export function playPieces(video, address, signal, troubled) {
   else withHlsJs(video, address, signal, troubled).catch(() => troubled(true));
 }
 
+/** While a video waits to play on, those that are only parked must not take its turn at the server. */
+const isAnyStarved = () => [...document.querySelectorAll("video")].some((each) => !each.paused && each.readyState < each.HAVE_FUTURE_DATA);
+
 function every(interval_ms, signal, action) {
   const timer = setInterval(action, interval_ms);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return timer;
 }
 
 function natively(video, address, signal, troubled) {
@@ -43,26 +45,31 @@ async function withHlsJs(video, address, signal, troubled) {
     manifestLoadPolicy: patient,
   });
   signal.addEventListener("abort", () => hls.destroy());
-  video.addEventListener("sourcefailed", () => hls.stopLoad(), { signal });
-  hls.on(Hls.Events.ERROR, (_, { fatal, details }) => (fatal || !details.startsWith("buffer")) && troubled(fatal));
+  let failed = false;
+  video.addEventListener("sourcefailed", () => (failed = true), { signal });
+  hls.on(Hls.Events.ERROR, (_, { fatal, details }) => (fatal || /^(frag|manifest|level)/.test(details)) && troubled(fatal));
 
   const fetchAhead = () => (hls.config.maxBufferLength = hls.config.maxMaxBufferLength = video.paused ? PAUSED_S : PLAYING_S);
   for (const type of ["play", "pause"]) video.addEventListener(type, fetchAhead, { signal });
   fetchAhead();
 
-  // Until the first piece is there, an element takes a new time without any event.
-  let from;
+  /** Where fetching was told to start, or null while it rests. */
+  let from = null;
   function follow() {
-    if (video.readyState) return clearInterval(following);
-    if (video.currentTime === from || (video.preload === "none" && video.paused)) return;
-    hls.startLoad((from = video.currentTime), true);
+    const unwanted = video.paused && (isAnyStarved() || (video.preload === "none" && !video.readyState));
+    if (failed || unwanted) {
+      if (from !== null) hls.stopLoad();
+      from = null;
+    } else if (from === null || (!video.readyState && video.currentTime !== from)) hls.startLoad((from = video.currentTime), true);
   }
-  let following;
   hls.once(Hls.Events.MANIFEST_PARSED, () => {
     // hls.js has no setting for this. It would take the time at which the first frame is decoded for
     // the time at which it is shown, and so run some frames ahead of the clock.
     hls.streamController.initPTS[0] = { ...CLOCK_ZERO };
-    following = every(FOLLOW_MS, signal, follow);
+    // Until the first piece is there, an element takes a new time without any event.
+    every(FOLLOW_MS, signal, follow);
+    video.addEventListener("play", follow, { signal }); // timers are slow in a hidden tab
+    follow();
   });
 
   const { playbackRate, paused } = video;

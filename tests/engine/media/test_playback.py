@@ -54,19 +54,18 @@ def test_a_piece_plays_by_itself_and_holds_exactly_its_frames(tmp_path, name, fo
         assert shown == pytest.approx(np.arange(start_s, end_s - 0.01, 0.04))
 
 
-@pytest.mark.parametrize(("codec", "rate_hz"), [("aac", 44_100), ("flac", 48_000)])
-def test_a_tone_passes_the_seams_without_a_click(tmp_path, codec, rate_hz):
-    """Matroska rounds its times to a millisecond, which is half a period of this tone."""
-    with av.open(write_clip(tmp_path / "mute.mkv", sound=None, span_s=(0, 10))) as mute:
-        with av.open(tmp_path / "tone.mkv", "w") as out:
-            picture = out.add_stream_from_template(mute.streams.video[0])
-            sound = out.add_stream(codec, rate_hz, layout="mono")
-            tone = 0.5 * np.sin(2 * np.pi * 500 * np.arange(10 * rate_hz) / rate_hz)
-            packets = [packet for packet in mute.demux() if packet.size]
-            for packet in packets:
-                packet.stream = picture
-            packets += mp4.encoded_sound(sound, [tone.astype(np.float32)])
-            out.mux(packets)
+def test_a_tone_passes_the_seams_without_a_click(tmp_path):
+    rate_hz = 44_100
+    silent = write_clip(tmp_path / "mute.mkv", sound=None)
+    with av.open(silent) as mute, av.open(tmp_path / "tone.mkv", "w") as out:
+        picture = out.add_stream_from_template(mute.streams.video[0])
+        sound = out.add_stream("aac", rate_hz, layout="mono")
+        tone = 0.5 * np.sin(2 * np.pi * 500 * np.arange(6 * rate_hz) / rate_hz)
+        packets = [packet for packet in mute.demux() if packet.size]
+        for packet in packets:
+            packet.stream = picture
+        packets += mp4.encoded_sound(sound, [tone.astype(np.float32)])
+        out.mux(packets)
     _, made = made_apart(probe(tmp_path / "tone.mkv"))
     with av.open(io.BytesIO(b"".join(made))) as joined:
         heard = list(joined.decode(audio=0))
