@@ -14,7 +14,7 @@ from av.video import VideoStream
 from reelrank.media.opening import demuxer, open_video
 from reelrank.media.packets import JUMP_S, Packet, tick_s
 
-_START_CODED = ("h264", "hevc", "mpeg1video", "mpeg2video", "mpeg4", "vp8", "vp9", "av1", "mjpeg", "prores")
+_NEVER_BLANK = ("h264", "hevc", "mpeg1video", "mpeg2video", "mpeg4", "vp8", "vp9", "av1", "mjpeg", "prores")
 """None of their packets starts with eight bytes of zero."""
 
 _LENGTH_SIZE_AT = {"h264": 4, "hevc": 21}
@@ -41,7 +41,7 @@ def packet_check(stream: Stream) -> Callable[[Packet], bool]:
             return not 0 < int.from_bytes(head) <= packet.size - size
 
         return overwritten
-    return lambda packet: name in _START_CODED and memoryview(packet)[:8] == bytes(8)
+    return lambda packet: name in _NEVER_BLANK and memoryview(packet)[:8] == bytes(8)
 
 
 def lost_end_s(path: Path, container: InputContainer, picture: VideoStream, reached_s: float) -> float | None:

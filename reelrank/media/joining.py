@@ -28,9 +28,10 @@ def joined(sources: Sequence[Source]) -> Source:
         first,
         sound_track=heard.sound_track,
         timeline=_timeline(files),
-        picture_plays=all(each.picture_plays and each.coding == first.coding for each in sources),
-        # Each file's sound starts afresh, so its packets do not follow each other back to back.
-        sound_plays=False,
+        picture_plays=all(
+            each.picture_plays and each.coding.picture_header == first.coding.picture_header
+            for each in sources
+        ),
         media_type=None,
         light=max((each.light for each in sources if each.light), default=None),
         damage=_damage(files),
@@ -44,14 +45,18 @@ def _check_alike(source: Source, first: Source, heard: Source) -> None:
         "rotation": (source.quarter_turns, source.mirrored) != (first.quarter_turns, first.mirrored),
         "shape": abs(source.width * first.height / (source.height * first.width) - 1) > 0.02,
         "sound codec": source.has_sound and source.coding.sound != heard.coding.sound,
-        "container": bool(source.coding.picture_header[:1] == b"\x01")
-        != (first.coding.picture_header[:1] == b"\x01"),
+        "container": _states_lengths(source) != _states_lengths(first),
     }
     if cause := next((name for name, differs in differences.items() if differs), None):
         raise UnusableVideo(
             f"{file_name(Path(source.path.name))} is not of the same recording as the files before it: "
             f"its {cause} differs."
         )
+
+
+def _states_lengths(source: Source) -> bool:
+    """H.264 and HEVC part their units by lengths in MP4 and MKV, and by start codes elsewhere."""
+    return source.coding.picture_header.startswith(b"\x01")
 
 
 def _lost_s(earlier: Source, later: Source) -> float:

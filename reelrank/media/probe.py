@@ -76,7 +76,7 @@ def _probe_file(path: Path) -> Source:
         if lost_s is not None:
             damage = [each for each in damage if each.kind != "cut off"]
             damage.append(Damage(end_s, end_s + lost_s, "cut off"))
-        mirrored = _is_mirrored(frame)
+        codec, mirrored = picture.codec_context, _is_mirrored(frame)
         # Browsers differ over a mirror flag and over HDR, and stop at a damaged frame.
         plain = not (mirrored or is_hdr(frame) or any(each.kind == "unreadable" for each in damage))
         media_type = browsers.media_type(path, container, picture, frame, sound, timeline)
@@ -91,9 +91,8 @@ def _probe_file(path: Path) -> Source:
             sound_track=sound_track,
             timeline=timeline,
             picture_plays=plain and browsers.picture_plays(picture, frame, timeline),
-            sound_plays=sound is not None and browsers.sound_plays(sound),
             media_type=media_type if plain and not damage else None,
-            coding=Coding(*_codec(picture), *_codec(sound)),
+            coding=Coding(codec.name, codec.extradata or b"", sound.codec_context.name if sound else ""),
             damage=tuple(damage),
         )
     if len(timeline.keyframe_times_s) > 1 and not _keyframes_stand_alone(source):
@@ -101,10 +100,6 @@ def _probe_file(path: Path) -> Source:
         timeline = replace(timeline, keyframe_times_s=times_s, keyframe_positions=positions)
     source = replace(source, timeline=timeline)
     return replace(source, light=measure_light(source)) if is_hdr(frame) else source
-
-
-def _codec(stream: VideoStream | AudioStream | None) -> tuple[str, bytes]:
-    return (stream.codec_context.name, stream.codec_context.extradata or b"") if stream else ("", b"")
 
 
 def _is_mirrored(frame: av.VideoFrame) -> bool:

@@ -44,12 +44,11 @@ class Timeline:
 
 
 class Coding(NamedTuple):
-    """The codecs' names, and what their decoders are told before the first packet."""
+    """The codecs' names, and what the picture's decoder is told before the first packet."""
 
     picture: str
     picture_header: bytes
     sound: str
-    sound_header: bytes
 
 
 class Light(NamedTuple):
@@ -93,7 +92,6 @@ class Source:
     picture_plays: bool
     """Whether all main browsers decode the picture once it is in an MP4."""
 
-    sound_plays: bool
     media_type: str | None
     """What to serve the file as, or None when it needs a playback copy."""
 

@@ -7,7 +7,7 @@ every half past a second.
 import heapq
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,36 +58,38 @@ def _hum(times_s):
 
 CLOCK = Film(_time_in_binary, lambda times_s: _hum(times_s) * (np.abs(times_s % 1 - 0.55) < 0.05), LENGTH_S)
 PQ, HLG = 16, 18
+_FINE = {
+    "libx264": {"preset": "superfast", "crf": "14"},
+    "libx265": {"crf": "12"},
+    "libvpx-vp9": {"crf": "14", "b": "0"},
+    "libsvtav1": {"crf": "14"},
+    "mpeg2video": {"qmin": "1", "qmax": "1"},
+    "mpeg4": {"qmin": "1", "qmax": "1"},
+}
+"""For a match in so few pixels that the usual settings would smear its players."""
 
 
 def as_hdr(rgb, transfer, white_nits=203):
     """The 16-bit signal of BT.2100 for SDR colours from 0 to 1. Brighter ones are highlights."""
     to_2020 = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
-    nits = white_nits * rgb**2.4 @ np.transpose(to_2020)
+    nits = white_nits * rgb**2.4 @ np.array(to_2020, rgb.dtype).T
     if transfer == PQ:
         power = (nits / 10_000) ** (2610 / 16384)
         signal = ((3424 + 77216 * power) / (4096 + 76544 * power)) ** (2523 / 32)
     else:
-        luminance = np.maximum(nits @ [0.2627, 0.6780, 0.0593], 1e-9)[..., None] / 1000
+        luminance = np.maximum(nits @ np.float32([0.2627, 0.6780, 0.0593]), 1e-9)[..., None] / 1000
         scene = nits / 1000 * luminance ** (-1 / 6)
         logarithmic = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
         signal = np.where(scene <= 1 / 12, np.sqrt(3 * scene), logarithmic)
     return np.rint(signal.clip(0, 1) * 0xFFFF).astype(np.uint16)
 
 
-@cache
-def _hdr_of_8_bits(transfer):
-    """By the top six bits of each channel, since the formulas are too slow for a whole film."""
-    return as_hdr(np.indices((64, 64, 64)).reshape(3, -1).T / 63, transfer)
-
-
 def _picture(pixels, video, turns, mirrored, transfer, scaler):
     pixels = np.rot90(pixels[:, ::-1] if mirrored else pixels, -turns)
     if transfer and pixels.dtype == np.uint8:
-        index = (
-            (pixels >> 2) @ np.array([4096, 64, 1]) if pixels.ndim == 3 else (pixels >> 2) * np.int64(4161)
+        pixels = as_hdr(
+            np.broadcast_to(np.atleast_3d(pixels), (*pixels.shape[:2], 3)) / np.float32(255), transfer
         )
-        pixels = _hdr_of_8_bits(transfer).take(index, axis=0)
     kind = "gray" if pixels.ndim == 2 else "rgb48le" if transfer else "rgb24"
     frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), kind)
     coding = {"dst_colorspace": 9 if transfer else None, "dst_color_range": 1} if pixels.ndim == 3 else {}
@@ -142,8 +144,7 @@ def write_clip(
         if cover:
             art = out.add_stream("mjpeg", width=640, height=640, pix_fmt="yuvj420p")
             art.disposition = av.stream.Disposition.attached_pic
-        quick = {"preset": "superfast"} if codec == "libx264" and film is not CLOCK else {}
-        video = out.add_stream(codec, rate, quick | (options or {}))
+        video = out.add_stream(codec, rate, (_FINE[codec] if film.zoom > 1 else {}) | (options or {}))
         video.width, video.height = size[::-1] if turns % 2 else size
         video.pix_fmt, video.gop_size, video.thread_count = pixel_format, round(rate), 1
         if aspect:
@@ -242,7 +243,7 @@ FORMS = {
         "video/mp4",
     ),
     "rate_23976.mp4": ({"rate": Fraction(24000, 1001)}, "video/mp4"),
-    "rate_120.mkv": ({"rate": 120, "codec": "mpeg4", "options": {"qmax": "4"}}, None),
+    "rate_120.mkv": ({"rate": 120, "codec": "mpeg4", "options": {"qmax": "2"}}, None),
     "one_keyframe.mp4": ({"options": {"x264-params": "keyint=9999:scenecut=0"}}, "video/mp4"),
     "open_groups.ts": ({"options": {"x264-params": "open-gop=1:b-adapt=0:keyint=22"}}, None),
     "edit_list.mp4": (
@@ -298,7 +299,7 @@ FORMS = {
     "av1.mkv": ({"codec": "libsvtav1", "options": {"preset": "12"}, "sound": "libopus"}, None),
     "b_frames.avi": ({"options": {"x264-params": "b-adapt=0"}, "sound": "pcm_s16le"}, None),
     "b_frames_mpeg4.avi": (
-        {"codec": "mpeg4", "options": {"bf": "2", "qmax": "4"}, "sound": "pcm_s16le"},
+        {"codec": "mpeg4", "options": {"bf": "2", "qmax": "2"}, "sound": "pcm_s16le"},
         None,
     ),
     "cover_art_and_data_track.mp4": ({"cover": True, "tags": {"timecode": "01:00:00:00"}}, "video/mp4"),

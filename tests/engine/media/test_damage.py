@@ -1,4 +1,4 @@
-"""A damaged or cut-off file is read as far as it can be, and says where it is not. A whole one says nothing."""
+"""A damaged or cut-off file is read as far as it can be, and says where not. A whole one says nothing."""
 
 import av
 import numpy as np
