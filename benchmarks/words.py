@@ -75,7 +75,7 @@ def footage(data: Path) -> list[Seen]:
 
 @cache
 def read(phrase: str) -> Vectors:
-    return phrase_vectors([tidied(phrase)])[0]  # type: ignore[no-any-return]
+    return np.asarray(phrase_vectors([tidied(phrase)])[0])
 
 
 def similarities(phrase: str, part: list[Seen], baseline: bool) -> Floats:
@@ -98,7 +98,7 @@ def by_description(name: str, part: list[Seen], judged: bool) -> list[Row]:
         found = [(similarities(text, part, baseline), texts == text) for text in texts]
         return np.array([1 + np.sum(each[~right] >= each[right].max()) for each, right in found])
 
-    def figures(ranks: Floats) -> str:
+    def figures(ranks: NDArray[np.number]) -> str:
         return f"{np.mean(ranks <= 1):.2f}, {np.mean(ranks <= 5):.2f}, {ranks.mean():.1f}"
 
     rng = np.random.default_rng(0)

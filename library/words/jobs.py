@@ -1,5 +1,6 @@
 """The search's jobs. They run in a worker's child process."""
 
+import logging
 import shutil
 from datetime import timedelta
 from functools import partial
@@ -24,6 +25,8 @@ from reelrank.search.model import phrase_vectors, picture_half
 from reelrank.search.sketch import SEARCH_VERSION, Sketch
 from reelrank.search.windows import windows_of
 from reelrank.weights import NoWeights
+
+logger = logging.getLogger(__name__)
 
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=6)
 _PHRASES_TO_A_JOB = 8
@@ -76,6 +79,9 @@ def _attempt(job: Job, analysis: Analysis, progress: Progress) -> None:
         return
     except (ReelrankError, OSError) as error:
         result = {"problem": f"{error.strerror or error}." if isinstance(error, OSError) else str(error)}
+    except Exception:  # a failed job would hold up the other videos
+        logger.exception("Video %s could not be described", analysis.video_id)
+        result = {"problem": "Something went wrong on the server. Its log has the details."}
     with transaction.atomic():
         queue.finish(job)
         own.update(**result)

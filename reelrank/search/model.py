@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from reelrank.image_text import SIGLIP_WITH_WORDS, PictureHalf, TextHalf, Vector
 from reelrank.records import Progress
 from reelrank.weights import NoWeights
 
-Half = TypeVar("Half", PictureHalf, TextHalf)
+Half = TypeVar("Half")
 
 
 def picture_half(progress: Progress = lambda *_: None) -> PictureHalf:
@@ -32,7 +32,7 @@ def phrase_vectors(phrases: Sequence[str], progress: Progress = lambda *_: None)
     return pairs
 
 
-def _half(kind: type[Half], progress: Progress) -> Half:
+def _half(kind: Callable[[Path], Half], progress: Progress) -> Half:
     share = 0.0
 
     def downloaded(more: float) -> None:
@@ -41,11 +41,11 @@ def _half(kind: type[Half], progress: Progress) -> Half:
         progress("Downloading the image model", min(share, 1))
 
     try:
-        return _loaded(kind, SIGLIP_WITH_WORDS.required(downloaded))
+        return cast(Half, _loaded(kind, SIGLIP_WITH_WORDS.required(downloaded)))
     except BadInput as error:
         raise NoWeights(str(error)) from error
 
 
 @cache
-def _loaded(kind: Callable[[Path], Half], folder: Path) -> Half:
+def _loaded(kind: Callable[[Path], object], folder: Path) -> object:
     return kind(folder)

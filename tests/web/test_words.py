@@ -9,7 +9,7 @@ from library.jobs import queue
 from library.jobs.runner import execute
 from library.models import Job
 from library.models.words import Description, Phrase
-from library.words import files, phrases
+from library.words import files, jobs, phrases
 from reelrank.image_text import PictureHalf
 from tests.stocked import analyse
 from tests.words_model import coloured, recolour, use_stand_in
@@ -172,6 +172,15 @@ def test_a_bad_file_holds_up_no_other_and_is_tried_again(admin, on, owner, catch
     Description.objects.filter(video=bad).update(retry_at=timezone.now())
     catch_up()
     assert len(find(owner, "red")) == 2
+
+
+def test_a_file_that_sets_off_a_fault_holds_up_no_other(admin, on, owner, catch_up, find, monkeypatch):
+    coloured(owner, red=(5, 15))
+    odd, analysed = coloured(owner, "Odd", red=(35, 45)), jobs.analysed
+    monkeypatch.setattr(jobs, "analysed", lambda each: None if each.video == odd else analysed(each))
+    catch_up()
+    assert len(find(owner, "red")) == 1
+    assert "Odd</a>: Something went wrong" in admin.get(SETTINGS).text
 
 
 def test_lost_or_damaged_files_are_made_again(on, owner, catch_up, find):
