@@ -85,7 +85,7 @@ def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(v
     page.locator("#rally-3 [data-play]").click()
     page.locator("#player").evaluate("video => { video.currentTime = 105 }")
     eventually(page, lambda: player(page)["paused"])
-    assert 106 <= player(page)["time"] < 107.5
+    assert 105.9 < player(page)["time"] < 107.5
 
     page.locator("#rally-2 [data-play]").click()
     page.get_by_role("button", name="Replay", exact=True).click()

@@ -125,6 +125,7 @@ def test_a_television_gets_from_the_home_page_to_marks_with_arrows_ok_and_back(v
             page.keyboard.press(key)
         raise AssertionError(f"{key} ends on {page.evaluate(FOCUS)}")
 
+    expect(page.locator(".card[data-row]")).to_have_count(12)
     go("ArrowDown", "#picture")
     go("ArrowRight", ".card [data-play]")
     key = page.locator(".card:focus-within").get_attribute("data-row")

@@ -68,6 +68,12 @@ function nearest(from, controls, [front, back, sign]) {
   return within || best;
 }
 
+/** From the picture to the list is the step made most often. */
+function shortcut({ key, target }) {
+  if (key !== "ArrowRight" || target.id !== "picture") return undefined;
+  return [".card.current [data-play]", ".card [data-play]"].map((selector) => document.querySelector(selector)).find(usable);
+}
+
 function focus(control) {
   byKeys = true;
   control.focus({ preventScroll: true, focusVisible: true });
@@ -83,7 +89,7 @@ function steer(event) {
   const scope = sheet() ?? document.body;
   const controls = [...scope.querySelectorAll(CONTROLS)].filter(usable);
   const first = [byId("picture"), ...controls.filter((each) => each.closest("main")), ...controls].find((each) => controls.includes(each));
-  const next = target !== scope && scope.contains(target) ? nearest(target, controls, WAYS[key]) : first;
+  const next = target !== scope && scope.contains(target) ? (shortcut(event) ?? nearest(target, controls, WAYS[key])) : first;
   setSteering(true);
   if (!next) return;
   event.preventDefault();
