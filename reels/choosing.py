@@ -1,6 +1,7 @@
 """Which clips a filter gives, by the viewer's own taste."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import cast
 from uuid import UUID
@@ -48,7 +49,7 @@ def usual_length_s(found: Matching) -> float:
 
 def chosen(found: Matching, length_s: float | None, order: str) -> list[Clip]:
     """The best set of this length, or with None all of the play."""
-    videos, own = zip(*_by_video(found), strict=True)
+    videos, own = zip(*_by_video(_wanted(found) if length_s else found), strict=True)
     picks = choose(_material(videos, np.concatenate(own)), length_s, cast("Order", order))
     if not picks:
         raise ValidationError("These rallies are too short to make a reel of.")
@@ -87,6 +88,7 @@ def unseen_part(clip: Clip, others: Sequence[Clip]) -> Clip | None:
 
 def next_best(found: Matching, held: Sequence[Clip], count: int) -> list[Clip]:
     """The best rallies of the filter that the reel lacks."""
+    found = _wanted(found)
     spans_s: dict[UUID, list[tuple[float, float]]] = {}
     for clip in held:
         spans_s.setdefault(UUID(clip.video), []).append((clip.start_s, clip.end_s))
@@ -102,6 +104,13 @@ def next_best(found: Matching, held: Sequence[Clip], count: int) -> list[Clip]:
                     yield clip
 
     return list(islice(lacking(), count))
+
+
+def _wanted(found: Matching) -> Matching:
+    """Less those marked "not for me", unless the filter gives no others. One might else fill a gap."""
+    unwanted = (rally for rally, mark in found.history.marks.items() if not mark.satisfying)
+    indices = found.indices[~np.isin(found.indices, found.rallies.indices(unwanted))]
+    return replace(found, indices=indices) if len(indices) else found
 
 
 def _by_video(found: Matching) -> list[tuple[Scored, Floats]]:

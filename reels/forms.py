@@ -117,7 +117,7 @@ class OptionsForm(forms.Form):
     fade_s = forms.TypedChoiceField(
         label="Between clips",
         coerce=float,
-        empty_value=0.0,
+        empty_value=None,
         required=False,
         choices=[("", "Straight cuts"), (0.25, "Quick fades"), (0.6, "Slow fades")],
     )

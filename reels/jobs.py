@@ -131,7 +131,7 @@ def _poster(path: Path, at_s: float) -> bytes:
     """From the rendered file, so that it shows nothing else."""
     film = probe(path)
     times_s = film.timeline.frame_times_s
-    start_s = float(times_s[max(times_s.searchsorted(at_s) - 1, 0)])
+    start_s = float(times_s[max(int(times_s.searchsorted(at_s)) - 1, 0)])
     scale = min(_POSTER_SIDE / max(film.width, film.height), 1.0)
     pixels = next(frames(film, Span(start_s, film.duration_s))).colour(round(film.height * scale))
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -37,7 +37,7 @@ SLOTS = {
 }
 
 
-def store(reel: Reel, name: str, file: UploadedFile | None) -> None:
+def store(reel: Reel, name: str, file: UploadedFile[bytes] | None) -> None:
     """What the file holds shows when a worker reads it, before any rendering."""
     slot = SLOTS[name]
     if not (file and file.size):

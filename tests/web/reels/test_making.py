@@ -2,7 +2,6 @@
 
 import uuid
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from hypothesis import given
@@ -13,6 +12,7 @@ from reels.choosing import unseen_part
 from reels.models import Clip, Reel
 from tests.stocked import analyse
 from tests.web.reels.steps import clips, do, make, starts
+from tests.web.rides import stock_ride
 
 
 def best_starts(visitor, video, count):
@@ -47,18 +47,28 @@ def test_a_reel_takes_many_matches_or_a_filter_but_no_video_of_someone_else(owne
     assert shown == [str(first.id)] * 4 + [str(second.id)] * 3
     owner.submit(second, liked=[1])
     assert starts(owner, make(owner, query="mark=satisfying")) == [33]
+    owner.submit(second, disliked=[2])
+    assert starts(owner, make(owner, second, length="45s")) == [3, 33]
     assert "No rally fits" in owner.send(f"/reels/new/?video={theirs.id}").text
 
 
-@pytest.mark.parametrize(
-    ("query", "length", "cause"),
-    [("", "soon", "is not a length"), ("", "13h", "up to 12 hours"), ("min_hd=long", "1m", "number")],
-)
-def test_bad_input_names_its_cause(owner, query, length, cause):
+def test_general_video_goes_by_moments(owner):
+    ride = stock_ride(owner)
+    shown = [
+        (clip["name"][:6], clip["start_s"], clip["end_s"]) for clip in clips(owner, make(owner, length="12"))
+    ]
+    assert shown == [("Moment", 40, 52)]
+    do(owner, "/reels/start/", client_id=(made := uuid.uuid4()), video=ride.id, start_s=40, end_s=52)
+    assert [(clip["start_s"], clip["end_s"]) for clip in clips(owner, f"/reels/{made}/")] == [(40, 52)]
+
+
+def test_bad_input_names_its_cause(owner):
     owner.stock(rallies=3)
-    response = owner.send(f"/reels/new/?{query}", length=length)
-    assert (response.status_code, Reel.objects.count()) == (400, 0)
-    assert cause in response.text
+    cases = ("", "soon", "is not a length"), ("", "13h", "up to 12 hours"), ("min_hd=long", "1m", "a number")
+    for query, length, cause in cases:
+        response = owner.send(f"/reels/new/?{query}", length=length)
+        assert (response.status_code, Reel.objects.count()) == (400, 0)
+        assert cause in response.text
 
 
 def test_each_player_gets_a_reel_without_the_rallies_that_they_lost(owner):
