@@ -16,12 +16,14 @@ from feedback.browse.measures import MEASURES, SCORE
 from feedback.cards import list_state
 from feedback.lists import Listing
 from feedback.sessions import LIBRARY, rally_url
+from library.models import Analysis
 from library.notes import reading
 from library.shelf import names
 from library.words import searching
 
 PAGE_SIZE = 60
 _HELD = 20
+_AFTER_MOMENT_S = 1.5
 
 
 class _PageOfRallies(Listing):
@@ -102,9 +104,19 @@ def _list_of(found: Matching, indices: list[int]) -> dict[str, Any]:
     for index, card in zip(indices, state["standing"]["cards"], strict=True):
         card["why"] = " · ".join(_facts(found, index)) or card["why"]
         if found.words:
-            moment = card["video"], float(found.words.moments_s[index])
-            card |= {"picture": searching.picture_url(*moment), "url": rally_url(*moment)}
+            card |= _at_moment(found.rallies.locate(index)[0].analysis, card, found.words.moments_s[index])
     return state
+
+
+def _at_moment(analysis: Analysis, card: dict[str, Any], moment_s: float) -> dict[str, Any]:
+    """The frame that matched may come after the rally, as a celebration does, and the card plays on to it."""
+    (start_s, end_s), moment = card["playback"], (analysis.video_id, float(moment_s))
+    end_s = max(end_s, min(moment[1] + _AFTER_MOMENT_S, analysis.duration_s))
+    return {
+        "picture": searching.picture_url(*moment),
+        "url": rally_url(*moment),
+        "playback": [start_s, end_s],
+    }
 
 
 def _facts(found: Matching, index: int) -> list[str]:
