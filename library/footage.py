@@ -1,9 +1,9 @@
 """A video's files as the engine reads them. For workers only, since it loads a decoder."""
 
 import hashlib
+import inspect
 import pickle
 from contextlib import suppress
-from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def probed(video: Video) -> Source:
     """
     try:
         source: Source = pickle.loads(_index(video).read_bytes())
-    except (OSError, EOFError, ImportError, AttributeError, pickle.UnpicklingError):
+    except Exception:  # a damaged pickle may raise anything
         source = probe([file.path for file in video.sources.order_by("position")])
         check_unchanged(video)
         remember(video, source)
@@ -57,7 +57,7 @@ def check_unchanged(video: Video) -> None:
 def _index(video: Video) -> Path:
     """Named for all that it depends on: the files, their places and the code."""
     files = [(str(file.path), file.fingerprint) for file in video.sources.order_by("position")]
-    key = repr((files, version("reelrank"), [field.name for field in fields(Source)]))
+    key = repr((files, version("reelrank"), Path(inspect.getfile(Source)).read_bytes()))
     return (
         cache.folder_of(video.id) / f"index-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.pickle"
     )

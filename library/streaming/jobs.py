@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import asdict
+from uuid import UUID
 
 from library import footage
 from library.jobs import queue
@@ -27,7 +28,7 @@ class _Overtaken(Exception):
 
 def convert(job: Job, progress: Progress) -> None:
     video_id, version, part = job.subject.split("/")
-    if analysis := Analysis.objects.filter(video=video_id).defer("segments").first():
+    if analysis := Analysis.objects.filter(video=UUID(video_id)).defer("segments").first():
         maker = Maker(job, progress, analysis, version)
         if part != PLAN:
             maker.make(range(int(part), int(part) + 1 + AHEAD))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from fractions import Fraction
 from math import ceil
+from typing import Any
 
 import av
 import numpy as np
@@ -25,7 +26,7 @@ _FULL = {"crf": "23", "maxrate": "10M", "bufsize": "10M"}
 _LIGHT = {"crf": "26", "maxrate": "1500k", "bufsize": "1500k"}
 
 _OFFSET_S = 10
-"""Added to every timestamp, since a transport stream has none below zero. static/js/source/pieces.js knows it."""
+"""Added to every timestamp, since a transport stream has none below zero. The browser's script knows it."""
 
 _HELD_S = 0.25
 """A frame that stays longer is repeated, since players take a gap in the picture for missing data."""
@@ -82,7 +83,13 @@ class _Picture:
                 packet.stream = stream
         else:
             quality = _LIGHT if self._plan.light else _FULL
-            x264 = {"preset": "superfast", "bf": "0", "g": "9999", "sc_threshold": "0", **quality}
+            x264: dict[str, Any] = {
+                "preset": "superfast",
+                "bf": "0",
+                "g": "9999",
+                "sc_threshold": "0",
+                **quality,
+            }
             encoder = mp4.add_picture(container, *self._size, Fraction(self._rate_hz), **x264)
             packets = [packet for frame in self._filling(span) for packet in encoder.encode(frame)]
             packets += encoder.encode(None)
