@@ -75,9 +75,9 @@ def replace_analysis(analysis: Analysis, detection: Detection | None = None) -> 
     """
     hold(analysis.video_id)
     Analysis.objects.filter(video=analysis.video).delete()
-    Detection.objects.filter(video=analysis.video).exclude(pk=detection.pk if detection else None).delete()
+    Detection.objects.filter(video=analysis.video).delete()
     if detection:
-        Detection.objects.bulk_create([detection], ignore_conflicts=True)
+        detection.save(force_insert=True)
     drawn = Edit.objects.filter(video=analysis.video).values_list("start_s", "end_s", "spans_s")
     analysis.redrawn = sorted({(start_s, end_s) for start_s, end_s, spans_s in drawn if spans_s})
     _save(analysis, _follow_edits(analysis))

@@ -23,8 +23,8 @@ class _Overtaken(Exception):
 def measure(job: Job, progress: Progress) -> None:
     """With nothing to measure it gets ready, so that the first correction is as quick as the next."""
     with transaction.atomic():
-        edits.hold(UUID(job.subject))
-        if not (old := Analysis.objects.filter(video=job.subject).first()):
+        edits.hold(video_id := UUID(job.subject))
+        if not (old := Analysis.objects.filter(video=video_id).first()):
             return queue.finish(job)
         bench = Bench(old, Detection.of(old), progress)
     try:

@@ -36,7 +36,7 @@ def _carry(old: Analysis, new: Analysis, rows: list[int | None], **signal: Any) 
             array = array[lenders]
             if kind == "scene":  # another rally's attention would point at nothing
                 array["maps"][changed] = 0
-                array["times_s"][changed] = np.linspace(*spans_s[changed].T, FRAMES).T
+                array["times_s"][changed] = np.linspace(spans_s[changed, 0], spans_s[changed, 1], FRAMES).T
             arrays.write(new, kind, maker, array)
     cache.hand_on(old.id, new.id)
     made = {"backbone": scene.backbone, "looks": scene.looks, "model_id": scene.model_id}

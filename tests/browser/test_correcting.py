@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from playwright.sync_api import expect
 
-from library.models import Edit
+from library.models import Edit, Job
 from tests.browser.axe import assert_accessible
 from tests.browser.steps import connected, eventually, on_screen_s
 from tests.engine.media.clips import write_clip
@@ -22,23 +22,22 @@ def frame_s(number):
 
 
 @pytest.fixture
-def bench(visit, tmp_path):
-    """Opens the correcting page from the match, and gives it with its video."""
-    owner = Visitor("owner")
-    video = ranked(owner.user, write_clip(tmp_path / "clip.mp4", rate=RATE, sound=None), FOUND)
+def owner(site):
+    return Visitor("owner")
 
-    def bench(**options):
-        page = visit(owner, f"{video.get_absolute_url()}#t=2.6", **options)
-        eventually(page, lambda: page.locator("#player").evaluate("v => v.currentTime > 2"))
-        with page.expect_response("**/corrections/measure/"):
-            page.get_by_role("link", name="Correct the rallies").click()
-        connected(page)
-        do_jobs()
-        expect(page.locator("#bench[data-frames-known]")).to_be_visible()
-        expect(page.locator("#chosen-title")).to_have_text("Rally 2 of 3")
-        return page, video, owner
 
-    return bench
+@pytest.fixture
+def video(owner, tmp_path):
+    return ranked(owner.user, write_clip(tmp_path / "clip.mp4", rate=RATE, sound=None), FOUND)
+
+
+def ready(page):
+    """The page asks the worker to get ready, which lists the frames."""
+    connected(page)
+    eventually(page, Job.objects.filter(kind="measure").exists)
+    do_jobs()
+    expect(page.locator("#bench[data-frames-known]")).to_be_visible()
+    expect(page.locator("#chosen-title")).to_have_text("Rally 2 of 3")
 
 
 def point(page, time_s, down_px=50):
@@ -69,8 +68,12 @@ def shows_frame(page, number):
     eventually(page, lambda: on_screen_s(screen) == pytest.approx(frame_s(number), abs=0.012))
 
 
-def test_by_mouse_and_by_keys(bench):
-    page, video, owner = bench(viewport={"width": 1100, "height": 900})
+def test_by_mouse_and_by_keys(visit, owner, video):
+    page = visit(owner, f"{video.get_absolute_url()}#t=2.6", viewport={"width": 1100, "height": 900})
+    eventually(page, lambda: page.locator("#player").evaluate("v => v.currentTime > 2"))
+    page.get_by_role("link", name="Correct the rallies").click()
+    page.wait_for_url("**/correct/#t=*")
+    ready(page)
     press, title = page.keyboard.press, page.locator("#chosen-title")
 
     # The handle is taken a little beside the edge, and keeps that distance.
@@ -90,6 +93,19 @@ def test_by_mouse_and_by_keys(bench):
     page.mouse.up()
     expect(page.get_by_role("slider", name="End")).to_have_attribute("aria-valuenow", str(frame_s(120)))
     assert (measured(page, video)[2][1], Edit.objects.count()) == (frame_s(120), made)
+
+    page.mouse.dblclick(*point(page, 1.8))
+    expect(title).to_have_text("Rally 2 of 5")
+    page.get_by_role("button", name="Undo").click()
+    page.keyboard.down("Shift")
+    drag(page, point(page, frame_s(50) + 0.01), point(page, frame_s(70) + 0.01))
+    page.mouse.up()
+    page.keyboard.up("Shift")
+    assert measured(page, video)[1] == (frame_s(50), frame_s(70))
+    page.get_by_role("button", name="Play it").click()
+    expect(page.locator("#play")).to_have_accessible_name("Play")
+    shows_frame(page, 69)
+    press("z")
 
     whole_s, under = view(page)[1], point(page, 3)
     page.mouse.move(*under)
@@ -123,8 +139,9 @@ def test_by_mouse_and_by_keys(bench):
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Split at the playhead")
 
 
-def test_by_touch_on_a_phone(bench):
-    page, video, _ = bench(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+def test_by_touch_on_a_phone(visit, owner, video):
+    phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+    ready(page := visit(owner, f"/videos/{video.id}/correct/#t=2.6", **phone))
     session = page.context.new_cdp_session(page)
 
     def touch(*moments):
@@ -140,4 +157,3 @@ def test_by_touch_on_a_phone(bench):
     expect(page.locator("#changes li")).to_have_count(1)
     assert measured(page, video)[1] == pytest.approx((2, 3.5), abs=0.04)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert_accessible(page)

@@ -69,9 +69,13 @@ export function play(span) {
   video.play().catch(() => {}); // a pause may come first, and source.js says why a video cannot play
 }
 
+function stopIfDue() {
+  if (wanted === null && video.currentTime >= stopAt) show(framesOn(stopAt, -1));
+}
+
 function follow() {
+  stopIfDue();
   if (video.paused) return;
-  if (wanted === null && video.currentTime >= stopAt) return show(framesOn(stopAt, -1));
   announce();
   requestAnimationFrame(follow);
 }
@@ -91,4 +95,5 @@ export async function takeSheet() {
 
 for (const type of ["seeked", "loadedmetadata"]) video.addEventListener(type, catchUp);
 video.addEventListener("play", follow);
+video.addEventListener("timeupdate", stopIfDue); // a hidden tab gets no animation frames
 video.addEventListener("pause", announce);

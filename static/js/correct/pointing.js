@@ -82,7 +82,10 @@ closeUp.addEventListener("pointerup", ({ pointerId, clientX }) => {
   gesture = null;
 });
 closeUp.addEventListener("pointercancel", ({ pointerId }) => pointers.delete(pointerId) && dropGesture());
-closeUp.addEventListener("dblclick", ({ clientX }) => actions.rallyAt(timeAt(clientX)) || actions.heldEdge !== null || actions.add(timeAt(clientX)));
+closeUp.addEventListener("dblclick", ({ clientX, offsetY }) => {
+  const onHandle = actions.heldEdge !== null;
+  if (offsetY >= RULER_PX && !onHandle && !actions.rallyAt(timeAt(clientX))) actions.add(timeAt(clientX));
+});
 
 /** Takes back what is being dragged, and says whether anything was. */
 export function dropGesture() {
