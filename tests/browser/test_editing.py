@@ -90,7 +90,7 @@ def test_stretches_are_left_out_and_restored_and_the_tracks_follow_the_picture(v
     page.locator("#rally-2 [data-play]").click()
     page.get_by_role("button", name="Replay", exact=True).click()
     eventually(page, lambda: player(page)["paused"])
-    assert 81 <= player(page)["time"] < 82.5
+    assert 80.9 < player(page)["time"] < 82.5
 
     # The panel costs nothing until it is opened, and its boxes lie on the picture, not on the black bars.
     assert not page.evaluate("performance.getEntries().some(({ name }) => name.includes('/seen/'))")

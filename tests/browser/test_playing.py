@@ -87,12 +87,13 @@ def test_keys_links_previews_and_marks_in_full_screen(visit):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog", name="Keys")).to_be_hidden()
 
-    for key in ("<", "l", "f", "Space"):
+    for key in ("<", "l", "f"):
         page.keyboard.press(key)
     page.wait_for_function("() => document.fullscreenElement")
     assert page.locator("#player").bounding_box()["width"] == page.evaluate("innerWidth")
     page.locator(".verdicts").get_by_label("Satisfying").click()
     eventually(page, lambda: owner.standing(video)["marks"] == {"2": True})
+    page.keyboard.press("Space")
     page.locator("#player").evaluate("video => { video.currentTime = 79.9 }")
     eventually(page, lambda: 65 < player(page)["time"] < 79 and not player(page)["paused"])
     assert page.locator("#player").evaluate("video => video.playbackRate") == 0.5
@@ -137,6 +138,7 @@ def test_a_television_gets_from_the_home_page_to_marks_with_arrows_ok_and_back(v
     expect(mark(page, key)).to_have_attribute("aria-pressed", "true")
     expect(page.locator("#round")).to_contain_text("1 satisfying")
 
+    go("ArrowUp", "#list-head *")
     go("Escape", "#picture")
     go("ArrowDown", "#plan *")
     go("ArrowLeft", "#watch")

@@ -62,10 +62,14 @@ function nearest(from, controls, [front, back, sign]) {
     const far = Math.max(0, ahead) + (level ? ASIDE * aside : aside / (ASIDE * ASIDE)) + Math.abs(box[low] - here[low]) / 1000 + (astray ? innerWidth : 0);
     if (far < least) [best, least] = [control, far];
   }
-  // A list runs on beneath its head and foot.
-  const list = from.closest("#cards");
-  const within = list && !level && !list.contains(best) && nearest(from, controls.filter((each) => list.contains(each)), [front, back, sign]);
-  return within || best;
+  return best;
+}
+
+/** A list runs on beneath its head and its foot, so up and down keep to it for as long as they can. */
+function neighbour({ key, target }, controls) {
+  const list = (key === "ArrowUp" || key === "ArrowDown") && target.closest("#cards");
+  const listed = list ? controls.filter((each) => list.contains(each)) : [];
+  return nearest(target, listed, WAYS[key]) ?? nearest(target, controls, WAYS[key]);
 }
 
 /** From the picture to the list is the step made most often. */
@@ -89,7 +93,7 @@ function steer(event) {
   const scope = sheet() ?? document.body;
   const controls = [...scope.querySelectorAll(CONTROLS)].filter(usable);
   const first = [byId("picture"), ...controls.filter((each) => each.closest("main")), ...controls].find((each) => controls.includes(each));
-  const next = target !== scope && scope.contains(target) ? (shortcut(event) ?? nearest(target, controls, WAYS[key])) : first;
+  const next = target !== scope && scope.contains(target) ? (shortcut(event) ?? neighbour(event, controls)) : first;
   setSteering(true);
   if (!next) return;
   event.preventDefault();
