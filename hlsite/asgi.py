@@ -1,6 +1,7 @@
 """The web process: pages, media and the websockets that keep pages live."""
 
 import asyncio
+import errno
 import os
 import re
 from collections.abc import Awaitable, Callable
@@ -31,8 +32,14 @@ async def http(scope: Message, receive: Receive, send: Send) -> None:
     elif int(headers.get(b"content-length", 0)) > _largest_body(scope["path"]):
         status, cause = 413, b"The request is too large. Upload files in chunks.\n"
     else:
-        return await django_application(scope | _scheme(headers), receive, send)
-    await send({"type": "http.response.start", "status": status, "headers": [(b"connection", b"close")]})
+        try:
+            return await django_application(scope | _scheme(headers), receive, send)
+        except OSError as error:  # Django answers for every error but those of spooling the body
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            status, cause = 507, b"The server's disk is full.\n"
+    fields = [(b"connection", b"close"), (b"content-type", b"text/plain")]
+    await send({"type": "http.response.start", "status": status, "headers": fields})
     return await send({"type": "http.response.body", "body": cause})
 
 

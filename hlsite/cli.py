@@ -141,12 +141,13 @@ def move_database() -> None:
 @click.argument("paths", nargs=-1, required=True, type=_PATH)
 @click.option("--collection", help="The collection to add to. By default, one that only admins see.")
 @click.option("--sport", help="Their sport or domain, such as skiing. Each can get its own scene model.")
-def import_(paths: tuple[Path, ...], collection: str | None, sport: str | None) -> None:
+@click.option("--watch", is_flag=True, help="Keep adding what arrives in these folders.")
+def import_(paths: tuple[Path, ...], collection: str | None, sport: str | None, watch: bool) -> None:
     """Add video files or folders to the library, where they lie."""
     _open_library()
     from hlsite.commands.import_paths import import_paths
 
-    import_paths(paths, collection, sport)
+    import_paths(paths, collection, sport, watch=watch)
 
 
 @main.command()

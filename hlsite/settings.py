@@ -182,7 +182,8 @@ AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 UPLOAD_CHUNK_BYTES = 8 * 2**20
-UPLOAD_LIMIT_BYTES = 200 * 10**9
+UPLOAD_LIMIT_BYTES = _bytes("REELRANK_UPLOAD_GB", 200)
+USER_LIMIT_BYTES = _bytes("REELRANK_USER_GB", 2000)
 MUSIC_LIMIT_BYTES = 64 * 10**6
 
 # Kind of job: its function, its queue and its priority there. A video that is under way is
@@ -200,6 +201,7 @@ JOBS = {
     "export": ("reels.jobs.export", "short", 1),
     "describe": ("library.words.jobs.describe", "idle", 0),
     "phrase": ("library.words.jobs.embed_phrase", "short", 2),
+    "scan": ("library.folders.jobs.scan", "folders", 0),
     "cut": ("ranking.cuts.comparing.compare", "long", 0),
     "scenes": ("ranking.scenes.jobs.catch_up", "idle", 0),
     "train_scenes": ("ranking.scenes.jobs.train", "idle", 1),

@@ -26,6 +26,7 @@ _PURPOSES = {
     "long": "Analyses",
     "play": "Playback conversion",
     "render": "Reels",
+    queue.FOLDERS: "Imported and watched folders",
     queue.IDLE: "Scenes and search by words",
 }
 

@@ -22,7 +22,10 @@ logger = logging.getLogger(__name__)
 IDLE = "idle"
 """Its jobs pause, and lose nothing, while a job of another queue runs on the same machine."""
 
-QUEUES = ("short", "long", "play", "render", IDLE)
+FOLDERS = "folders"
+"""Apart, so that a network disk that hangs holds up nothing else. Its jobs recur, and are hardly work."""
+
+QUEUES = ("short", "long", "play", "render", FOLDERS, IDLE)
 LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
 ATTEMPTS = 3
 CANCELLED = "It was cancelled."
@@ -127,7 +130,7 @@ def must_give_way(job: Job) -> bool:
     if settings.JOBS[job.kind][1] != IDLE:
         return False
     running = Job.objects.filter(state=Job.State.RUNNING, machine=MACHINE, lease_until__gt=timezone.now())
-    return running.exclude(kind__in=kinds_on([IDLE])).exists()
+    return running.exclude(kind__in=kinds_on([IDLE, FOLDERS])).exists()
 
 
 def renew(job: Job) -> None:

@@ -135,7 +135,8 @@ def _execute(job: Job) -> None:
             reported = stage, time.monotonic()
 
     began = time.monotonic()
-    logger.info("attempt %d, on %s", job.attempts, job.video_id or job.subject or "the library")
+    level = logging.DEBUG if settings.JOBS[job.kind][1] == queue.FOLDERS else logging.INFO
+    logger.log(level, "attempt %d, on %s", job.attempts, job.video_id or job.subject or "the library")
     try:
         _give_way(job, 0)
         import_string(settings.JOBS[job.kind][0])(job, progress)
@@ -149,4 +150,4 @@ def _execute(job: Job) -> None:
         cause = getattr(error, "strerror", None) or type(error).__name__
         queue.fail(job, f"Something went wrong on the server ({cause}). Its log has the details.")
     else:
-        logger.info("took %.1f s", time.monotonic() - began)
+        logger.log(level, "took %.1f s", time.monotonic() - began)

@@ -1,4 +1,4 @@
-from library.models import notes, words
+from library.models import folders, notes, words
 from library.models.analyses import Analysis
 from library.models.edits import Edit, Segmentation
 from library.models.entered import Entered
@@ -16,6 +16,7 @@ __all__ = [
     "SourceFile",
     "Upload",
     "Video",
+    "folders",
     "notes",
     "words",
 ]

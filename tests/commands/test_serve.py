@@ -22,7 +22,9 @@ def server(tmp_path):
 
 def jobs(server):
     with closing(sqlite3.connect(server.data / "reelrank.sqlite3", timeout=20)) as database:
-        return database.execute("select kind, state, attempts from library_job").fetchall()
+        return database.execute(
+            "select kind, state, attempts from library_job where kind != 'scan'"
+        ).fetchall()
 
 
 def test_the_socket_needs_the_login_and_the_origin_and_ends_at_sign_out(server):
