@@ -1,17 +1,35 @@
 import uuid
 
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
+        ("accounts", "0001_initial"),
         ("library", "0003_teaching_and_spans"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Allowance",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("limit_bytes", models.BigIntegerField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Description",
             fields=[
@@ -97,15 +115,103 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="sourcefile",
+            name="away",
+            field=models.CharField(
+                blank=True,
+                choices=[("offline", "Offline"), ("missing", "Missing"), ("changed", "Changed")],
+                help_text="If an import is not to be had.",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="chapter",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="modified_ns",
+            field=models.BigIntegerField(
+                help_text="For an upload, on the machine that it came from.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
             name="name",
             field=models.CharField(
                 blank=True, help_text="As it came, if it is stored under another.", max_length=255
             ),
         ),
         migrations.AddField(
+            model_name="sourcefile",
+            name="opening",
+            field=models.CharField(
+                blank=True, help_text="Of its start, which stays as it grows.", max_length=24
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="series",
+            field=models.CharField(
+                blank=True,
+                db_index=True,
+                help_text="The same for files that may be chapters of one video.",
+                max_length=24,
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="size",
+            field=models.BigIntegerField(db_index=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="sourcefile",
+            name="uploader",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="folder",
+            field=models.TextField(blank=True, help_text="Where it lay within what was dropped."),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="key",
+            field=models.CharField(
+                blank=True, help_text="By which the file is known when it is chosen again.", max_length=24
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="modified_ns",
+            field=models.BigIntegerField(null=True),
+        ),
+        migrations.AddField(
             model_name="upload",
             name="name",
             field=models.CharField(blank=True, help_text="Of the file, as it came.", max_length=255),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="stored",
+            field=models.BigIntegerField(help_text="How many bytes are safely on disk.", null=True),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="touched",
+            field=models.DateTimeField(default=django.utils.timezone.now),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="twins",
+            field=models.JSONField(
+                default=list, help_text="The ids of the files that it has equalled so far."
+            ),
         ),
         migrations.AddField(
             model_name="video",
@@ -163,6 +269,13 @@ class Migration(migrations.Migration):
                     ("undo", "Undo"),
                 ],
                 max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="sourcefile",
+            name="fingerprint",
+            field=models.CharField(
+                blank=True, db_index=True, help_text="When it was added or last inspected.", max_length=24
             ),
         ),
         migrations.CreateModel(
