@@ -13,7 +13,9 @@ from library.sports import sport_named
 from reelrank.errors import UnusableVideo
 
 
-def import_paths(paths: Sequence[Path], collection_name: str | None, sport: str | None = None) -> None:
+def import_paths(
+    paths: Sequence[Path], collection_name: str | None, sport: str | None = None, *, watch: bool = False
+) -> None:
     """A sport is given to those that the library has already, too."""
     sport = sport and sport_named(sport)
     collection = collection_named(collection_name)

@@ -86,9 +86,23 @@ class Video(models.Model):
     def source(self) -> "SourceFile":
         return self.sources.get(position=0)
 
+    @property
+    def files(self) -> list["SourceFile"]:
+        return list(self.sources.order_by("position"))
+
+    @property
+    def away(self) -> str:
+        """A `SourceFile.Away` if one of its files is, and otherwise empty."""
+        return self.sources.exclude(away="").values_list("away", flat=True).first() or ""
+
 
 class SourceFile(models.Model):
     """One of the files that make up a video, with the map from the playback clock to its timestamps."""
+
+    class Away(models.TextChoices):
+        OFFLINE = "offline"
+        MISSING = "missing"
+        CHANGED = "changed"
 
     video = models.ForeignKey(Video, models.CASCADE, related_name="sources")
     position = models.PositiveSmallIntegerField(default=0)
@@ -96,7 +110,25 @@ class SourceFile(models.Model):
     name = models.CharField(
         max_length=255, blank=True, help_text="As it came, if it is stored under another."
     )
-    fingerprint = models.CharField(max_length=24, blank=True, help_text="When it was last inspected.")
+    uploader = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    size = models.BigIntegerField(null=True, db_index=True)
+    modified_ns = models.BigIntegerField(
+        null=True, help_text="For an upload, on the machine that it came from."
+    )
+    fingerprint = models.CharField(
+        max_length=24, blank=True, db_index=True, help_text="When it was added or last inspected."
+    )
+    opening = models.CharField(max_length=24, blank=True, help_text="Of its start, which stays as it grows.")
+    series = models.CharField(
+        max_length=24,
+        blank=True,
+        db_index=True,
+        help_text="The same for files that may be chapters of one video.",
+    )
+    chapter = models.PositiveIntegerField(default=0)
+    away = models.CharField(
+        max_length=10, choices=Away, blank=True, help_text="If an import is not to be had."
+    )
     clock = models.JSONField(null=True)
     media_type = models.CharField(max_length=40, blank=True, help_text="Empty if it needs a playback copy.")
 
@@ -109,6 +141,11 @@ class SourceFile(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.DATA_DIR, self.location)
+
+    @property
+    def in_place(self) -> bool:
+        """Whether it was imported, and so is not the library's to change."""
+        return not self.path.is_relative_to(settings.DATA_DIR / "videos")
 
     @property
     def original_name(self) -> str:
