@@ -17,6 +17,7 @@ DEMUXERS = ("mov", "matroska", "mpegts", "mpeg", "avi", "flv", "asf", "mxf", "og
 PICTURE = "This is a picture, not a video."
 SOUND = "This is a sound file: it has no moving picture."
 NOT_VIDEO = "This is not a video, or not in a format that Reelrank reads."
+NO_INDEX = "The video's index is missing or damaged: the recording or the copy was cut off."
 
 _HEAD_BYTES = 512
 _CAUSES = (
@@ -29,10 +30,7 @@ _CAUSES = (
         "This is a playlist, not a video. Add the videos that it lists.",
     ),
     (rb"ID3|fLaC|RIFF....WAVE|RF64|FORM....AIF|caff|#!AMR|\x0b\x77|\xff[\xe2-\xfd]", SOUND),
-    (
-        rb"....(ftyp|mdat|moov|wide)",
-        "The video's index is missing or damaged: the recording or the copy was cut off.",
-    ),
+    (rb"....(ftyp|mdat|moov|wide)", NO_INDEX),
     (rb"\x1a\x45\xdf\xa3|RIFF....AVI ", "The video's header is damaged or cut off."),
 )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import av
@@ -26,6 +27,8 @@ STREAM_DEMUXERS = ("mpegts", "mpeg")
 # Colour matrices, as ITU-T H.273 numbers them.
 MATRIX_BT709, MATRIX_UNSTATED, MATRIX_BT601 = 1, 2, 6
 _SCALABLE_MATRICES = (0, 1, 2, 4, 5, 6, 7, 9)
+
+_NEW_HEADER = packet_sidedata_type_from_literal("new_extradata")
 
 
 def tick_s(stream: Stream) -> float:
@@ -113,7 +116,7 @@ def _continued(
             for count, packet in enumerate(_placed(packets, file, stream)):
                 # A reader may pass over packets, and start again at any keyframe.
                 if changed and own_header and (not count or (packet.is_keyframe and own.type == "video")):
-                    news = PacketSideData(packet_sidedata_type_from_literal("new_extradata"), len(own_header))
+                    news = PacketSideData(_NEW_HEADER, len(own_header))  # type: ignore[call-arg]
                     news.update(own_header)
                     packet.set_sidedata(news)
                 yield packet
@@ -121,7 +124,7 @@ def _continued(
 
 def _placed(packets: Iterator[Packet], file: Placed, stream: Stream) -> Iterator[Packet]:
     """From a file's own clock and stream to the video's."""
-    base = stream.time_base or 1
+    base = stream.time_base or Fraction(1)
     shift = round(file.start_s / base)
     for packet in packets:
         if packet.time_base != base:

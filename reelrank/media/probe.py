@@ -14,7 +14,7 @@ from reelrank.errors import BadInput, UnusableVideo, naming
 from reelrank.media import browsers
 from reelrank.media.damage import lost_end_s
 from reelrank.media.joining import joined
-from reelrank.media.opening import NOT_VIDEO, PICTURE, SOUND, open_video
+from reelrank.media.opening import NO_INDEX, NOT_VIDEO, PICTURE, SOUND, open_video
 from reelrank.media.packets import decoded, open_track, tick_s
 from reelrank.media.source import Coding, Files, Source, paths_of
 from reelrank.media.timeline import read_timeline
@@ -35,7 +35,8 @@ _KEYFRAMES_TRIED = 3
 def probe(files: Files) -> Source:
     """One file, or several that play as one video in this order.
 
-    Raises `UnusableVideo`, naming the cause, if they cannot be analysed.
+    Raises `UnusableVideo`, naming the cause, if they cannot be analysed. A last file that has no index is
+    left out of `Source.files`, and the video counts as cut off there.
     """
     paths = [path.absolute() for path in paths_of(files)]
     if not paths:
@@ -45,12 +46,23 @@ def probe(files: Files) -> Source:
     sources: list[Source] = []
     for path in paths:
         with naming(Path(path.name)):
-            source = _probe_file(path)
+            try:
+                source = _probe_file(path)
+            except UnusableVideo as error:
+                # A battery that runs out leaves the last chapter so, which must not cost the others.
+                if path is not paths[-1] or str(error) != NO_INDEX:
+                    raise
+                return _cut_short(joined(sources))
             if any(path.samefile(each.path) for each in sources):
                 raise UnusableVideo("The file is given twice.")
         sources.append(source)
         _check_length(sum(each.duration_s for each in sources))
     return joined(sources)
+
+
+def _cut_short(source: Source) -> Source:
+    earlier = (each for each in source.damage if each.kind != "cut off")
+    return replace(source, damage=(*earlier, Damage(source.duration_s, source.duration_s, "cut off")))
 
 
 def _probe_file(path: Path) -> Source:

@@ -19,6 +19,7 @@ from reelrank.media.decode import frames, passages
 from reelrank.media.probe import probe
 from reelrank.media.sidecars import is_sidecar, is_skipped_folder
 from reelrank.media.sound import RATE_HZ, sound_blocks
+from reelrank.records import Damage
 from reelrank.reels.exports.formats import LISTS, export
 from reelrank.reels.reel import Reel
 from reelrank.reels.render import render
@@ -145,6 +146,13 @@ def test_a_missing_or_cut_off_chapter_is_reported(paths, tmp_path):
     cut = chapters(tmp_path / "a.ts", ({}, {}))
     cut[0].write_bytes(cut[0].read_bytes()[:-5000])
     assert [each.kind for each in probe(cut).damage] == ["unreadable"]
+
+
+def test_a_last_chapter_without_its_index_does_not_cost_the_others(paths, tmp_path):
+    (lost := tmp_path / "lost.mp4").write_bytes(paths[2].read_bytes()[:2000])
+    assert probe([*paths[:2], lost]).damage == (Damage(4, 4, "cut off"),)
+    with pytest.raises(UnusableVideo, match=r"lost\.mp4.*index"):
+        probe([paths[0], lost, paths[2]])
 
 
 @pytest.mark.parametrize(
