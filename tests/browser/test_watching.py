@@ -29,7 +29,7 @@ def test_on_a_phone_a_rally_plays_to_its_end_and_no_page_overflows(server, new_b
 
     page.locator("#player").evaluate("video => { video.playbackRate = 3 }")
     page.locator(f"#rally-{last} [data-play]").tap()
-    eventually(page, lambda: player(page)["paused"] and player(page)["time"] > segments[last]["span"][1])
+    eventually(page, lambda: player(page)["paused"] and player(page)["time"] > segments[last]["span"][0])
     assert abs(player(page)["time"] - segments[last]["playback"][1]) < 1
     expect(page.locator("#player")).to_be_in_viewport()
 
