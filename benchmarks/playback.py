@@ -15,7 +15,7 @@ import av
 import cv2
 import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorTrc
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.report import Row, finish, options
 from hlsite.commands.startup import open_library
@@ -156,6 +156,7 @@ def main() -> None:
     parser.add_argument("--inputs", type=Path, help="keep the drawn videos in this folder, for the next run")
     args = parser.parse_args()
     rows: list[Row] = []
+    expect.set_options(timeout=120_000)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         inputs = args.inputs or Path(folder)
         for form in FORMS:

@@ -22,7 +22,7 @@ def probed(video: Video) -> Source:
     """
     try:
         source: Source = pickle.loads(_index(video).read_bytes())
-    except Exception:  # a damaged pickle may raise anything
+    except Exception:  # noqa: BLE001  (a damaged pickle may raise anything)
         source = probe([file.path for file in video.sources.order_by("position")])
         check_unchanged(video)
         remember(video, source)
