@@ -14,6 +14,7 @@ from reelrank.errors import BadInput, UnusableVideo, naming
 from reelrank.media import browsers
 from reelrank.media.damage import lost_end_s
 from reelrank.media.joining import joined
+from reelrank.media.limits import MAX_HOURS, MAX_PIXELS
 from reelrank.media.opening import NO_INDEX, NOT_VIDEO, PICTURE, SOUND, open_video
 from reelrank.media.packets import decoded, open_track, tick_s
 from reelrank.media.source import Coding, Files, Source, paths_of
@@ -24,8 +25,6 @@ from reelrank.records import Damage
 
 __all__ = ["Source", "probe"]
 
-MAX_HOURS = 12
-MAX_PIXELS = 8192 * 4320
 MIN_SIDE = 32
 MAX_ASPECT = 8
 
