@@ -181,10 +181,11 @@ def test_without_the_original_a_correction_waits_and_says_why(owner, work):
     assert set(owner.get(sheet(owner, video)["frames"]).json()) == {0, 500}
 
 
-def test_a_video_that_is_binned_meanwhile_is_still_corrected(owner, work):
+def test_a_video_that_is_binned_meanwhile_is_corrected_when_it_comes_back(owner, work):
     video = filmed(owner)
     correct(owner, video, "trim", (5, 15), (6, 15))
     bin.put(owner.user, [video])
+    bin.restore(list(Video.with_binned.all()))
     work()
     assert spans(video)[0] == (6, 15)
 
