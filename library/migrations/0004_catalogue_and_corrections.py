@@ -62,6 +62,54 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Leftover",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("folder", models.UUIDField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Skipped",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("location", models.TextField(unique=True)),
+                (
+                    "why",
+                    models.CharField(
+                        choices=[
+                            ("copying", "Copying"),
+                            ("duplicate", "Duplicate"),
+                            ("deleted", "Deleted"),
+                            ("unusable", "Unusable"),
+                            ("unreadable", "Unreadable"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField()),
+                ("size", models.BigIntegerField(null=True)),
+                ("modified_ns", models.BigIntegerField(null=True)),
+                ("fingerprint", models.CharField(blank=True, db_index=True, max_length=24)),
+                (
+                    "blanks",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="How many of its samples are all zeros."
+                    ),
+                ),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Worker",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -103,8 +151,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="job",
+            name="crashes",
+            field=models.PositiveSmallIntegerField(default=0, help_text="The attempts that it ended itself."),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="hungry",
+            field=models.BooleanField(default=False, help_text="This attempt has taken much of the memory."),
+        ),
+        migrations.AddField(
+            model_name="job",
             name="machine",
             field=models.CharField(blank=True, help_text="Where it last ran.", max_length=255),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="room_bytes",
+            field=models.BigIntegerField(help_text="It waits until the disk has this much free.", null=True),
         ),
         migrations.AddField(
             model_name="job",
@@ -112,6 +175,11 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True, help_text="What it works on, if that is no video.", max_length=80
             ),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="worker",
+            field=models.UUIDField(help_text="The one that last ran it.", null=True),
         ),
         migrations.AddField(
             model_name="sourcefile",
@@ -294,6 +362,54 @@ class Migration(migrations.Migration):
                     "video",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Folder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField(blank=True, unique=True)),
+                ("sport", models.CharField(blank=True, max_length=60)),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("watch", "Watched"),
+                            ("import", "Being imported"),
+                            ("keep", "Imported once"),
+                        ],
+                        default="keep",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "due",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When it is next scanned."
+                    ),
+                ),
+                ("scanned", models.DateTimeField(null=True)),
+                ("problem", models.TextField(blank=True, help_text="Why it is offline, if it is.")),
+                (
+                    "counts",
+                    models.JSONField(
+                        default=dict, help_text="Of its files at the last scan, by what they are."
+                    ),
+                ),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="library.collection",
                     ),
                 ),
             ],
