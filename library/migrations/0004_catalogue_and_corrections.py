@@ -156,6 +156,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="job",
+            name="first_started",
+            field=models.DateTimeField(help_text="When the first of its attempts did.", null=True),
+        ),
+        migrations.AddField(
+            model_name="job",
             name="hungry",
             field=models.BooleanField(default=False, help_text="This attempt has taken much of the memory."),
         ),
