@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0001_initial"),
+        ("accounts", "0002_access"),
         ("library", "0003_teaching_and_spans"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
