@@ -458,7 +458,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("remark", "Remark"), ("players", "Players"), ("winner", "Winner")],
+                        choices=[
+                            ("remark", "Remark"),
+                            ("players", "Players"),
+                            ("winner", "Winner"),
+                            ("hide", "Hide"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -483,6 +488,7 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
                 "abstract": False,
+                "indexes": [models.Index(fields=["kind", "video"], name="notes_by_kind")],
                 "constraints": [
                     models.UniqueConstraint(fields=("user", "client_id"), name="note_counts_once")
                 ],
