@@ -7,5 +7,13 @@ class LibraryConfig(AppConfig):
     name = "library"
 
     def ready(self) -> None:
-        for module in ("library.shelf.bin", "library.streaming.streams", "library.words.upkeep"):
+        for module in (
+            "library.allowances",
+            "library.folders.adding",
+            "library.folders.keeping",
+            "library.jobs.sweeping",
+            "library.shelf.bin",
+            "library.streaming.streams",
+            "library.words.upkeep",
+        ):
             import_module(module)  # connects its receiver

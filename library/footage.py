@@ -7,12 +7,17 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from library.models import Analysis, Video
-from library.playback import fingerprint
+from library import intake
+from library.folders.presence import fingerprint_at
+from library.models import Analysis, SourceFile, Video
+from library.playback import analysed_files
 from library.streaming import cache
 from reelrank.errors import UnusableVideo
+from reelrank.media.joining import joined
 from reelrank.media.probe import probe
 from reelrank.media.source import Source
+
+_OUT_OF_REACH = "The file cannot be read. It may have moved, or its drive may be offline."
 
 
 def probed(video: Video) -> Source:
@@ -20,22 +25,39 @@ def probed(video: Video) -> Source:
 
     Probing reads the whole file, so its result is kept.
     """
+    check_unchanged(video)  # first, since it gives up on a drive that hangs
     try:
         source: Source = pickle.loads(_index(video).read_bytes())
     except Exception:  # noqa: BLE001  (a damaged pickle may raise anything)
-        source = probe([file.path for file in video.sources.order_by("position")])
+        source = probe([file.path for file in video.files])
         check_unchanged(video)
         remember(video, source)
-    else:
-        check_unchanged(video)
     return source
+
+
+def take_stock(video: Video) -> None:
+    """Take its files as they now are. Raises `UnusableVideo`."""
+    files = video.files
+    try:
+        # Before the probe, so that a file which changes during it is seen to have changed.
+        identities = [intake.identity(file.path) for file in files]
+    except OSError as error:
+        raise UnusableVideo(_OUT_OF_REACH) from error
+    source = probe([file.path for file in files])
+    for file, identity, (_, alone) in zip(files, identities, source.files, strict=True):
+        row = SourceFile.objects.filter(pk=file.pk)
+        row.update(clock=alone.clock.to_json(), media_type=alone.media_type or "", **identity)
+    remember(video, source)
 
 
 def analysed(analysis: Analysis) -> Source:
     """Raises `UnusableVideo` unless it is the footage that this analysis saw."""
-    if analysis.fingerprint != analysis.video.source.fingerprint:
+    if not (count := len(analysed_files(analysis))):
         raise UnusableVideo("The file has changed since it was analysed.")
-    return probed(analysis.video)
+    whole = probed(analysis.video)
+    if count == len(whole.files):
+        return whole
+    return joined([file.source for file in whole.files[:count]]) if count > 1 else whole.files[0].source
 
 
 def remember(video: Video, source: Source) -> None:
@@ -48,15 +70,15 @@ def remember(video: Video, source: Source) -> None:
 
 def check_unchanged(video: Video) -> None:
     for file in video.sources.all():
-        if not (found := fingerprint(file.path)):
-            raise UnusableVideo("The file cannot be read. It may have moved, or its drive may be offline.")
+        if not (found := fingerprint_at(file.path)):
+            raise UnusableVideo(_OUT_OF_REACH)
         if found != file.fingerprint:
             raise UnusableVideo("The file changed while it was in use. Try again once it is complete.")
 
 
 def _index(video: Video) -> Path:
     """Named for all that it depends on: the files, their places and the code."""
-    files = [(str(file.path), file.fingerprint) for file in video.sources.order_by("position")]
+    files = [(str(file.path), file.fingerprint) for file in video.files]
     key = repr((files, version("reelrank"), Path(inspect.getfile(Source)).read_bytes()))
     return (
         cache.folder_of(video.id) / f"index-{hashlib.blake2b(key.encode(), digest_size=8).hexdigest()}.pickle"

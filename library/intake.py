@@ -1,21 +1,26 @@
 """The ways that a video enters the library."""
 
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
+from django.dispatch import Signal
 
 from accounts.models import Role, User
 from library.jobs import queue
 from library.models import Collection, SourceFile, Upload, Video
-from reelrank.errors import BadInput, UnusableVideo
+from library.playback import fingerprint
+from library.reach import reach
+from library.samples import digest, opening
+from reelrank.errors import BadInput
+from reelrank.media.chapters import chapter_of
 
 IMPORTS, PERSONAL = "Imports", "My videos"
 
-
-class InTheBin(UnusableVideo):
-    """The file belongs to a video that someone has removed, so importing it does not bring that back."""
+absorbing = Signal()
+"""Sent with `video` before it becomes a chapter of another. A receiver that refers to it returns True."""
 
 
 def title_of(file_name: str) -> str:
@@ -51,41 +56,40 @@ def collection_named(name: str | None) -> Collection:
     return found[0] if found else Collection(name=name)
 
 
-def import_file(path: Path, collection: Collection) -> Video | None:
-    """Add a file where it lies; it is only ever read. None if the library has it already."""
-    from reelrank.media.probe import probe  # the web process never loads a decoder
-
-    location = str(path.resolve())
-    if location != location.encode(errors="replace").decode():
-        raise UnusableVideo("Its path is not valid Unicode. Rename the file or its folder.")
-    if Path(location).is_relative_to(settings.DATA_DIR / "videos"):
-        raise UnusableVideo("It lies among the library's own files.")
-    known = SourceFile.objects.filter(location=location)
-    if binned := Video.with_binned.filter(sources__in=known).exclude(binned=None).first():
-        raise InTheBin(f"It is in the bin, as “{binned}”. Restore it there, or delete it for good first.")
-    if known.exists():
-        return None
-    probe(path)
-    with transaction.atomic():
-        if known.exists():
-            return None
-        if collection.pk is None:
-            collection.save()
-        video = Video.objects.create(collection=collection, title=title_of(path.name))
-        SourceFile.objects.create(video=video, location=location)
-        queue.add("inspect", video)
-    return video
+def identity(path: Path) -> dict[str, Any]:
+    """The columns of a `SourceFile` by which its file is known again. Raises `OSError`."""
+    status = reach(path.parent, path.stat)
+    columns = {"size": status.st_size, "opening": opening(path), "away": ""}
+    if SourceFile(location=str(path)).in_place:
+        columns["modified_ns"] = status.st_mtime_ns
+    return columns | {"fingerprint": reach(path.parent, lambda: fingerprint(path))}
 
 
-@transaction.atomic
-def finish_upload(upload: Upload) -> None:
-    deleted, _ = Upload.objects.filter(pk=upload.pk).delete()
-    if not deleted:
-        return  # another request has finished or cancelled it
-    video = Video.objects.create(id=upload.id, collection=upload.collection, title=upload.title)
-    location = upload.path.relative_to(settings.DATA_DIR).as_posix()
-    SourceFile.objects.create(video=video, location=location, name=upload.name)
+def place_in_series(origin: PurePath) -> dict[str, Any]:
+    """The columns by which `library.chapters` finds the files before and after this one."""
+    if not (chapter := chapter_of(origin)):
+        return {"series": "", "chapter": 0}
+    return {"series": digest(repr(chapter.series).encode()), "chapter": chapter.number}
+
+
+def enter(video: Video, path: Path, origin: PurePath, **columns: Any) -> None:
+    """Save a new video with its one file, and have that inspected."""
+    video.save(force_insert=True)
+    file = SourceFile(video=video, location=str(path), **place_in_series(origin), **columns)
+    if not file.in_place:
+        file.location = path.relative_to(settings.DATA_DIR).as_posix()
+    file.save()
     queue.add("inspect", video)
+
+
+def finish_upload(upload: Upload) -> None:
+    columns = identity(upload.path) | {"modified_ns": upload.modified_ns}
+    video = Video(id=upload.id, collection=upload.collection, title=upload.title)
+    origin = PurePosixPath(f"{upload.user_id}/{upload.folder}/{upload.name}")
+    with transaction.atomic():
+        deleted, _ = Upload.objects.filter(pk=upload.pk).delete()
+        if deleted:  # or else another request has finished or cancelled it
+            enter(video, upload.path, origin, name=upload.name, uploader=upload.user, **columns)
 
 
 @transaction.atomic

@@ -8,15 +8,15 @@ from typing import Any
 from django.db import transaction
 
 import reelrank
-from library import edits, footage, own_spans, storing
+from library import chapters, edits, footage, own_spans, storing
 from library.corrections.measuring import Bench
 from library.corrections.rebuilding import rebuilt
+from library.folders.presence import waiting_if_away
 from library.jobs import queue
 from library.models import Analysis, Edit, Job, Video
 from library.models.analyses import Detection
-from library.playback import fingerprint
+from library.playback import together
 from library.streaming import wishes
-from reelrank.media.probe import probe
 from reelrank.records import Progress
 
 
@@ -32,22 +32,20 @@ def draw_sample(job: Job, progress: Progress) -> None:
 def inspect(job: Job, progress: Progress) -> None:
     """Refuse an unusable file at once, without waiting behind the analyses."""
     progress("Checking the file", 0)
-    file = _video(job).source
-    source = probe(file.path)
-    file.fingerprint, file.clock = fingerprint(file.path), source.clock.to_json()
-    file.media_type = source.media_type or ""
-    file.save(update_fields=["fingerprint", "clock", "media_type"])
-    footage.remember(_video(job), source)
-    queue.finish(job, then="analyse")
+    with waiting_if_away(video := _video(job)):
+        footage.take_stock(video)
+    if not chapters.join(video):  # or else the job has gone with its video
+        queue.finish(job, then="analyse")
 
 
 def analyse(job: Job, progress: Progress) -> None:
     video = _video(job)
     mode: Any = video.mode or None
-    file, spans_s = video.source, own_spans.spans_of(video)
-    result = reelrank.analyse(file.path, mode=mode, spans=spans_s, progress=progress)
-    footage.check_unchanged(video)
-    analysis = storing.prepare(video, result, file.fingerprint, imported=spans_s is not None)
+    fingerprint, spans_s = together([file.fingerprint for file in video.files]), own_spans.spans_of(video)
+    with waiting_if_away(video):
+        result = reelrank.analyse(footage.probed(video), mode=mode, spans=spans_s, progress=progress)
+        footage.check_unchanged(video)
+    analysis = storing.prepare(video, result, fingerprint, imported=spans_s is not None)
     with _corrected(analysis, progress) as (shown, detection), transaction.atomic():
         # Before the commit, after which a correction may make a folder of its own.
         stale = set(analysis.folder.parent.iterdir()) - {analysis.folder, shown.folder}

@@ -1,6 +1,7 @@
 """Folders whose videos are read where they lie."""
 
 import os
+from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -16,6 +17,9 @@ class Folder(models.Model):
         IMPORT = "import", "Being imported"
         KEEP = "keep", "Imported once"
 
+    REST = timedelta(minutes=1)
+    """Between two scans, unless it is watched."""
+
     path = models.TextField(unique=True, blank=True)
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
     sport = models.CharField(max_length=60, blank=True)
@@ -30,7 +34,7 @@ class Folder(models.Model):
 
     @property
     def prefix(self) -> str:
-        return os.path.join(self.path, "")
+        return self.path and self.path.removesuffix(os.sep) + os.sep
 
 
 class Skipped(models.Model):

@@ -64,6 +64,14 @@ def destroy(videos: Sequence[Video]) -> None:
     push.notify(push.ACCESS)
 
 
+def remove(user: User, video: Video) -> None:
+    """The sample skips the bin: it can be made again, and what was learned from it should go at once."""
+    if video.is_sample:
+        destroy([video])
+    else:
+        put(user, [video])
+
+
 def just_binned(user: User) -> list[Video]:
     """What this user's last removal took, for as long as pages offer to undo it."""
     recent = binned_videos(user).filter(binned_by=user, binned__gt=timezone.now() - _UNDO_OFFERED_FOR)
@@ -83,12 +91,12 @@ def _empty(**signal: Any) -> None:
 
 
 def _check_unprotected(videos: Sequence[Video]) -> None:
-    if _holders(videos):
-        video, holders = next((each, found) for each in videos if (found := _holders([each])))
-        raise BadInput(f"“{video}” is part of {holders}. It can be removed once an admin has deleted that.")
+    if holders(videos):
+        video, held_by = next((each, found) for each in videos if (found := holders([each])))
+        raise BadInput(f"“{video}” is part of {held_by}. It can be removed once an admin has deleted that.")
 
 
-def _holders(videos: Sequence[Video]) -> str:
+def holders(videos: Sequence[Video]) -> str:
     """What would forbid deleting them."""
     try:
         Collector(DEFAULT_DB_ALIAS).collect(videos, fail_on_restricted=False)

@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
-from library.views import bulk, shelf
+from library.views import bulk, shelf, storage, tus
 
 urlpatterns = [
     path("library/", shelf.LibraryPage.as_view(), name="library"),
@@ -10,4 +10,8 @@ urlpatterns = [
     path("library/bin/", shelf.BinPage.as_view(), name="bin"),
     path("library/bin/restore/", bulk.restore, name="restore_videos"),
     path("library/bin/delete/", bulk.destroy, name="destroy_videos"),
+    path("uploads/sort/", tus.sort_out, name="sort_uploads"),
+    path("uploads/check/", tus.check, name="check_upload"),
+    path("storage/", storage.storage, name="storage"),
+    path("", include("library.folders.urls")),
 ]

@@ -11,9 +11,10 @@ from django.dispatch import receiver
 import reelrank
 from accounts import push
 from accounts.models import User
+from library.folders.presence import fingerprint_at
 from library.jobs import queue
 from library.models import Analysis, Job, Video
-from library.playback import fingerprint
+from library.playback import together
 from library.shelf.bin import binning
 from ranking.cuts.labels import shown
 from ranking.models import Cut
@@ -29,7 +30,7 @@ def ask(user: User, client_id: UUID, match: Video, edit: Video) -> None:
         return
     if match == edit:
         raise BadInput("The match and its edit are the same video. Choose two different ones.")
-    if not (file := fingerprint(edit.source.path)):
+    if not (file := _fingerprint(edit)):
         raise BadInput("The edit's file is missing, or cannot be read.")
     if file == match.analysis.fingerprint:
         raise BadInput("The edit is a copy of the match's own file, so it leaves nothing out.")
@@ -49,6 +50,12 @@ def ask(user: User, client_id: UUID, match: Video, edit: Video) -> None:
     push.notify(push.TRAINING)
 
 
+def _fingerprint(video: Video) -> str:
+    """Of its files as they are now. Empty if one cannot be read."""
+    found = [fingerprint_at(file.path) for file in video.files]
+    return together(found) if all(found) else ""
+
+
 @receiver(binning)
 def _stop_comparing(videos: list[Video], **signal: Any) -> None:
     queue.cancel(Job.objects.filter(pk__in=Cut.objects.filter(video__in=videos).values("job")))
@@ -61,9 +68,9 @@ def compare(job: Job, progress: Progress) -> None:
         return
     if cut.edit is None or cut.edit.binned:
         raise UnusableVideo("The edit was removed from the library before it was compared.")
-    match = cut.video.source.path
-    found = reelrank.find_cut(match, cut.edit.source.path, progress=progress)
-    if fingerprint(match) != cut.video.analysis.fingerprint:
+    match, edit = ([file.path for file in video.files] for video in (cut.video, cut.edit))
+    found = reelrank.find_cut(match, edit, progress=progress)
+    if _fingerprint(cut.video) != cut.video.analysis.fingerprint:
         raise UnusableVideo("The match's file has changed since it was analysed. Analyse it again first.")
     stretches = [[round(each.start_s, 2), round(each.end_s, 2)] for each in found.stretches]
     if not shown(cut.video.analysis, stretches).any():  # a broadcaster's titles are in all its matches

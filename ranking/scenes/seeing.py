@@ -127,7 +127,7 @@ def _show(analysis: Analysis, **columns: object) -> bool:
 def _source_of(analysis: Analysis) -> Source:
     if not is_intact(analysis):
         raise UnusableVideo("The file is missing, or has changed since it was analysed.")
-    return footage.probed(analysis.video)
+    return footage.analysed(analysis)
 
 
 def _spans_of(analysis: Analysis) -> list[Span]:

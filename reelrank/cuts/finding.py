@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from os import PathLike
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,6 +13,7 @@ from reelrank.cuts.framing import Framing, distinct, framings
 from reelrank.cuts.seeds import Index, Seed
 from reelrank.errors import UnusableVideo
 from reelrank.media.probe import Source, probe
+from reelrank.media.source import Files
 from reelrank.records import Floats, Progress, Span
 
 _MOMENTS_S = 0.375
@@ -28,9 +28,7 @@ _SHORTEST_S = 1.0
 _SEARCH_SHARE = 0.15
 
 
-def find_cut(
-    match: str | PathLike[str], edit: str | PathLike[str], *, progress: Progress | None = None
-) -> Cut:
+def find_cut(match: Files, edit: Files, *, progress: Progress | None = None) -> Cut:
     """Finds the stretches of `match` that `edit` shows, from the pictures alone.
 
     Raises `UnusableVideo` for a file that cannot be read, and `BadInput` if the two seem swapped.
@@ -50,7 +48,7 @@ def find_cut(
         return compare(match_film, edit_film, stage("Comparing them", read, 1))
 
 
-def _probe(path: str | PathLike[str], role: str) -> Source:
+def _probe(path: Files, role: str) -> Source:
     try:
         return probe(path)
     except UnusableVideo as error:

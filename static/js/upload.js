@@ -1,77 +1,45 @@
-// Adding files to the library. They go one at a time, in chunks, and resume after a lost connection.
+// Adding files and folders to the library. They go one at a time.
 
-import { byId, on } from "./dom.js";
-import { csrfToken } from "./http.js";
+import { byId, on, toast } from "./dom.js";
+import { filesIn, Refusal, worthSending } from "./upload/asking.js";
+import { discard, Transfer } from "./upload/transfer.js";
 
-const input = byId("files");
-let line = Promise.resolve();
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const chosenCollection = () => byId("destination")?.value ?? "";
 
-const signedOut = (response) => response?.getUnderlyingObject().responseURL.includes("/sign-in/");
-
-function causeOf(error) {
-  const response = error.originalResponse;
-  if (signedOut(response)) return "You are signed out. Sign in, and add the file again to continue.";
-  if (response?.getHeader("Content-Type")?.startsWith("text/plain")) return response.getBody();
-  if (response) return `The server refused the upload (error ${response.getStatus()}). Reload and try again.`;
-  return "The file could not be read, or the connection was lost. Add it again to continue.";
+async function add(items, collection = chosenCollection()) {
+  const readable = items.filter((item) => item.file);
+  let wanted;
+  try {
+    wanted = await worthSending(byId("files").dataset.sort, readable);
+  } catch (error) {
+    return toast(error instanceof Refusal ? error.message : "The server cannot be reached. Nothing was added.", "bad");
+  }
+  for (const item of wanted) new Transfer(item, collection);
+  const [skipped, unread] = [readable.length - wanted.length, items.length - readable.length];
+  const summary = [
+    skipped && `Skipped ${counted(skipped, "file")}: previews, hidden files and what is not video.`,
+    unread && `Could not read ${counted(unread, "item")}, such as ${items.find((item) => !item.file).path}.`,
+  ].filter(Boolean);
+  if (summary.length || !wanted.length) summary.unshift(`Found ${counted(wanted.length, "video")}.`);
+  byId("upload-summary").textContent = summary.join(" ");
 }
 
-function add(file, isFolder = false) {
-  const row = byId("upload").content.firstElementChild.cloneNode(true);
-  const [status, bar] = [row.querySelector(".status"), row.querySelector("progress")];
-  const collection = byId("destination")?.value ?? "";
-  row.querySelector("strong").textContent = file.name;
-  status.textContent = "Waiting to upload";
-  byId("uploads").append(row);
+/** An unfinished upload goes on into the collection that it was meant for. */
+let meantFor;
 
-  const { promise: ended, resolve: end } = Promise.withResolvers();
-  const fail = (cause) => {
-    row.classList.add("failed");
-    status.textContent = cause;
-    bar.remove();
-    end();
-  };
-  const leave = () => {
-    row.remove();
-    end();
-  };
-  const upload = new tus.Upload(file, {
-    endpoint: input.dataset.endpoint,
-    chunkSize: Number(input.dataset.chunkBytes),
-    metadata: { filename: file.name, collection },
-    retryDelays: [0, 1000, 3000, 5000, 10000, 20000],
-    onShouldRetry: (error) => !signedOut(error.originalResponse) && tus.defaultOptions.onShouldRetry(error),
-    removeFingerprintOnSuccess: true,
-    // A half-sent file must not continue into a collection other than the one now chosen.
-    fingerprint: async () => JSON.stringify([file.name, file.size, file.lastModified, collection]),
-    onBeforeRequest: (request) => request.setHeader("X-CSRFToken", csrfToken()),
-    onProgress(sent, size) {
-      bar.value = sent / (size || 1);
-      status.textContent = `Uploading · ${Math.floor(100 * bar.value)}%`;
-    },
-    onError: (error) => fail(causeOf(error)),
-    onSuccess: leave,
-  });
-  row.querySelector("button").onclick = () => {
-    upload.abort(true).catch(() => {}); // the server drops an abandoned upload by itself
-    leave();
-  };
-  if (isFolder) return fail("This is a folder. Open it and drop the videos inside.");
-
-  line = line.then(async () => {
-    const [earlier] = await upload.findPreviousUploads();
-    if (!row.isConnected) return;
-    if (earlier) upload.resumeFromPreviousUpload(earlier);
-    upload.start();
-    await ended;
-  });
+function choose(input, collection) {
+  meantFor = collection;
+  byId(input).click();
 }
 
-on("click", "[data-choose-files]", () => input.click());
-input.onchange = () => {
-  for (const file of input.files) add(file);
-  input.value = "";
-};
+on("click", "[data-choose-files]", (button) => choose("files", button.dataset.collection));
+on("click", "[data-choose-folder]", () => choose("folder"));
+on("change", "#files, #folder", (input) => {
+  add([...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name })), meantFor);
+  [input.value, meantFor] = ["", undefined];
+});
+on("click", "[data-discard]", async (button) => (await discard(button.dataset.discard)) && button.closest("li").remove());
 
 addEventListener("dragover", (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
@@ -79,14 +47,17 @@ addEventListener("dragover", (event) => {
   byId("drop").hidden = false;
 });
 addEventListener("dragleave", (event) => (byId("drop").hidden ||= !event.relatedTarget));
-addEventListener("drop", (event) => {
+addEventListener("drop", async (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
   byId("drop").hidden = true;
-  for (const item of event.dataTransfer.items) {
-    if (item.kind === "file") add(item.getAsFile(), item.webkitGetAsEntry()?.isDirectory);
-  }
+  // The items are gone after the first wait.
+  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+  const dropped = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const files = dropped.filter(({ entry }) => !entry?.isDirectory).map(({ file }) => ({ file, path: file.name }));
+  add(files.concat(await filesIn(dropped.map(({ entry }) => entry).filter((entry) => entry?.isDirectory))));
 });
 
 addEventListener("beforeunload", (event) => {
-  if (byId("uploads").querySelector("progress")) event.preventDefault();
+  if (byId("uploads").querySelector(".sending")) event.preventDefault();
 });

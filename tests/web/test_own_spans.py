@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 import reelrank
 from library import intake
+from library.folders.importing import import_file
 from library.models import Analysis, Job, Video
 from library.own_spans import set_spans
 from tests.engine.drawn import close_up, rally, write
@@ -15,7 +16,7 @@ SPANS = [[0.5, 3.5], [4.25, 5.5]]
 @pytest.fixture
 def video(admin, tmp_path, work):
     write(tmp_path / "match.mp4", [rally(4), close_up(2)], size=(320, 180), rate_hz=10)
-    video = intake.import_file(tmp_path / "match.mp4", intake.personal_collection(admin.user))
+    video = import_file(tmp_path / "match.mp4", intake.personal_collection(admin.user)).video
     work()
     return video
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from library import intake
+from library.folders import importing
 from library.jobs import queue
 from library.models import Job, Video
 from ranking.consent import teaching_videos
@@ -85,8 +85,8 @@ def test_the_worker_empties_it_after_30_days_and_spares_originals(owner, tmp_pat
     original.write_bytes(b"the only copy")
     imported.sources.update(location=str(original.resolve()))
     act(owner, "remove", videos)
-    with pytest.raises(intake.InTheBin, match="in the bin, as “C”"):
-        intake.import_file(original, imported.collection)
+    with pytest.raises(importing.LeftAlone, match="in the bin, as “C”"):
+        importing.import_file(original, imported.collection)
     for video, days in ((recent, 29.9), (old, 30.1), (imported, 31)):
         age(video, days=days)
     queue.housekeeping.send(None, starting=False)
