@@ -23,7 +23,7 @@ from django.urls import Resolver404, resolve
 
 from accounts import push
 from accounts.answers import answer_post
-from accounts.live import LivePage
+from accounts.live import LivePage, Part
 from accounts.login import Login
 from accounts.models import User
 
@@ -64,10 +64,14 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
         self._sent: dict[str, str] = {}
         self._news = asyncio.Event()
         self._own_topic = push.user_topic(user.pk)
+        self._parts: dict[str, Part] = {self._own_topic: "personal" if page.personal else "whole"}
+        """The user's own topics, with how much of the page each redraws."""
+        if page.working:
+            self._parts[push.work_topic(user.pk)] = "working"
         self._pushed = {push.ACCESS: push.tick()}
         """The latest tick of each topic that is still to be drawn."""
         # Channels leaves these groups when the socket closes.
-        self.groups = [push.ACCESS, self._own_topic, *page.topics(**self._route)]
+        self.groups = [push.ACCESS, *self._parts, *page.topics(**self._route)]
         for group in self.groups:
             await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
@@ -148,11 +152,11 @@ class LivePageConsumer(AsyncJsonWebsocketConsumer):
             answer = {"answer": answer_post(user, *post)} if post else {}
             topics = (topics | caused).intersection(self.groups)
             query, drawn = QueryDict(self.scope["query_string"]), dict[str, str]()
-            if self._page.personal and topics == {self._own_topic}:
-                _, drawn = self._page.drawn(user, query, self._route, personal=True)
-            elif topics:
-                self._drawn_at = began
-                _, drawn = self._page.drawn(user, query, self._route)
+            parts: set[Part] = {self._parts.get(topic, "whole") for topic in topics}
+            if "whole" in parts:
+                self._drawn_at, parts = began, {"whole"}
+            for part in parts:
+                drawn |= self._page.drawn(user, query, self._route, part)[1]
         news = {name: html for name, html in drawn.items() if html != self._sent.get(name)}
         self._sent |= news
         return {**answer, "regions": news}

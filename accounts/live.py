@@ -1,7 +1,7 @@
 """Pages that stay up to date. One class serves a page over HTTP and its regions over a websocket."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpResponseBase, JsonResponse, QueryDict
@@ -13,6 +13,8 @@ from django.views import View
 from accounts.models import User
 from accounts.roles import SignedInRequest
 
+Part = Literal["whole", "personal", "working"]
+
 
 class LivePage(View):
     template: ClassVar[str]
@@ -21,6 +23,9 @@ class LivePage(View):
 
     personal: ClassVar[tuple[str, ...]] = ()
     """If any are named, a push of the user's own topic redraws only these regions."""
+
+    working: ClassVar[tuple[str, ...]] = ()
+    """If any are named, the page follows the jobs on its user's videos, whose news redraws only these."""
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -38,6 +43,11 @@ class LivePage(View):
         return cls.state(user, query, **route)
 
     @classmethod
+    def working_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        """As `state`, for the regions that show jobs."""
+        return cls.state(user, query, **route)
+
+    @classmethod
     def draw(cls, user: User, state: dict[str, Any], names: Iterable[str] = ()) -> dict[str, str]:
         return {
             name: render_to_string(cls.regions[name], {**state, "user": user})
@@ -46,13 +56,18 @@ class LivePage(View):
 
     @classmethod
     def drawn(
-        cls, user: User, query: QueryDict, route: dict[str, Any], *, personal: bool = False
+        cls, user: User, query: QueryDict, route: dict[str, Any], part: Part = "whole"
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """The state, and the regions that it gives."""
+        state_of, names = {
+            "whole": (cls.state, ()),
+            "personal": (cls.personal_state, cls.personal),
+            "working": (cls.working_state, cls.working),
+        }[part]
 
         def attempt() -> tuple[dict[str, Any], dict[str, str]]:
-            state = (cls.personal_state if personal else cls.state)(user, query, **route)
-            return state, cls.draw(user, state, cls.personal if personal else ())
+            state = state_of(user, query, **route)
+            return state, cls.draw(user, state, names)
 
         try:
             return attempt()

@@ -47,6 +47,11 @@ def user_topic(user_id: int) -> str:
     return f"user.{user_id}"
 
 
+def work_topic(user_id: int) -> str:
+    """News of the jobs on the videos that this user manages. LIBRARY is for changes of what is listed."""
+    return f"work.{user_id}"
+
+
 def video_topic(video_id: UUID) -> str:
     return f"video.{video_id}"
 

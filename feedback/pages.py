@@ -94,10 +94,15 @@ class HomePage(_AcrossTheLibrary):
         **_SIGHT,
     }
     personal = ("waiting", "no_rallies", *_LIST, *_SIGHT)
+    working = ("activity", "latest")
 
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
-        return cls.personal_state(user, query) | shelf_state(user, _LATEST_SHOWN)
+        return cls.personal_state(user, query) | cls.working_state(user, query)
+
+    @classmethod
+    def working_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
+        return shelf_state(user, _LATEST_SHOWN)
 
     @classmethod
     def personal_state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:

@@ -1,10 +1,34 @@
+import logging
 from typing import Any
 
 from django.db import connection
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import sync_only_middleware
 
+from accounts import outages
+from accounts.answers import refusal
 from accounts.middleware import Handler
+
+logger = logging.getLogger(__name__)
+
+
+class Outages:
+    """Answers a full disk or a locked database in words, and with a status that has pages try again."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self._get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not (outage := outages.of(error)):
+            return None
+        logger.warning("%s (%s)", outage.cause, error)
+        outages.keep_reserve()
+        response = refusal(outage.cause, outage.status)
+        response["Retry-After"] = "3"
+        return response
 
 
 @sync_only_middleware

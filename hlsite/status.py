@@ -15,7 +15,7 @@ from accounts.answers import accepted
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest, require_admin
-from library.jobs import queue, workers
+from library.jobs import queue, sweeping, workers
 from library.models import Job
 from library.models.jobs import Worker
 
@@ -43,7 +43,7 @@ class StatusPage(LivePage):
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         require_admin(user)
         alive, disk = list(workers.alive()), shutil.disk_usage(settings.DATA_DIR)
-        jobs = Job.objects.select_related("video")
+        jobs = Job.objects.filter(video__binned=None).select_related("video")
         failed = jobs.filter(state=Job.State.FAILED)
         return {
             "workers": [(each, each in alive) for each in Worker.objects.order_by("machine", "started")],
@@ -51,8 +51,10 @@ class StatusPage(LivePage):
             "jobs": jobs.exclude(state=Job.State.FAILED).order_by("-state", "id")[:_SHOWN],
             "failures": failed.order_by("-id")[:_SHOWN],
             "failed": failed.count(),
+            "by_faults": failed.exclude(error=queue.CANCELLED).count(),
             "disk": disk,
             "disk_low": disk.free < _LOW_BYTES,
+            "unknown": len(sweeping.unknown_folders()),
             "data_folder": settings.DATA_DIR,
             "database": connection.display_name,
             "journal_mode": connection.vendor == "sqlite" and settings.JOURNAL_MODE,
@@ -64,6 +66,8 @@ class StatusPage(LivePage):
 def act(request: SignedInRequest, action: str, job_id: int | None = None) -> HttpResponse:
     require_admin(request.user)
     jobs = Job.objects.all() if job_id is None else Job.objects.filter(pk=job_id)
+    if job_id is None:  # what someone has cancelled starts again only by its own button
+        jobs = jobs.exclude(error=queue.CANCELLED)
     (queue.retry if action == "retry" else queue.halt)(jobs)
     return accepted()
 

@@ -21,6 +21,7 @@ urlpatterns = [
     path("videos/<uuid:video_id>/pictures/<uuid:analysis_id>/<slug:name>.jpg", media.picture, name="picture"),
     path("videos/<uuid:video_id>/seen/<uuid:analysis_id>/", media.events, name="events"),
     path("videos/<uuid:video_id>/seen/<uuid:analysis_id>/<int:window>", media.tracks, name="tracks"),
+    path("", include("library.jobs.urls")),
     path("", include("library.shelf.urls")),
     path("", include("library.streaming.urls")),
     path("", include("library.corrections.urls")),

@@ -10,7 +10,7 @@ from uuid import UUID
 
 import numpy as np
 import safetensors.numpy
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from numpy.typing import NDArray
 
 from library.models import Analysis
@@ -112,6 +112,8 @@ def _store(model: LiveModel, analyses: list[Analysis]) -> dict[UUID, bytes]:
             Scores.objects.bulk_create(rows)
     except IntegrityError:
         pass  # an analysis or the model was replaced meanwhile, and a push is on its way
+    except OperationalError:
+        pass  # the disk is full or the database locked, and the page can do without
     return {row.revision: bytes(row.data) for row in rows}
 
 

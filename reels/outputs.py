@@ -129,7 +129,11 @@ def unlinked(outputs: QuerySet[Output]) -> QuerySet[Output]:
 
 
 def file_name(title: str, kind: str) -> str:
-    """One that any file system takes, and that names no folder."""
-    words = " ".join(re.sub(r'[\\/:*?"<>|]', " ", "".join(filter(str.isprintable, title))).split())
     ending = {CLIPS: " (clips)", UNCUT: " (uncut)"}.get(kind, "")
-    return f"{words[:_LONGEST_NAME].strip(' .') or 'Reel'}{ending}{FORMATS[kind].extension}"
+    return f"{plain_name(title, 'Reel')}{ending}{FORMATS[kind].extension}"
+
+
+def plain_name(text: str, otherwise: str = "file") -> str:
+    """One that any file system takes, and that names no folder."""
+    words = " ".join(re.sub(r'[\\/:*?"<>|]', " ", "".join(filter(str.isprintable, text))).split())
+    return words[:_LONGEST_NAME].strip(" .") or otherwise

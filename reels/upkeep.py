@@ -15,6 +15,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts import push
+from library.intake import absorbing
 from library.jobs import queue
 from library.models import Job, Video
 from library.shelf.bin import binning
@@ -44,6 +45,11 @@ def _stop_showing(videos: Sequence[Video], **_: Any) -> None:
     Output.objects.filter(pk__in=[key for key, shown in waiting if binned.intersection(shown)]).delete()
 
 
+@receiver(absorbing)
+def _is_in_a_reel(video: Video, **_: Any) -> bool:
+    return any(clip.video == str(video.id) for reel in Reel.objects.only("rows") for clip in reel.clips)
+
+
 @receiver(queue.housekeeping)
 def tidy(**_: Any) -> None:
     links.end_those_due()
@@ -56,6 +62,7 @@ def tidy(**_: Any) -> None:
     make_room()
     _sweep(outputs_root(), Output.objects.all())
     _sweep(uploads_root(), Reel.objects.all())
+    _sweep_drafts()
 
 
 def make_room() -> None:
@@ -73,6 +80,15 @@ def make_room() -> None:
 def _delete(rows: QuerySet[Any]) -> None:
     if rows.exists():  # an idle server takes no write lock
         rows.delete()
+
+
+def _sweep_drafts() -> None:
+    """What a rendering left when it was killed for good. One that is tried again clears its own."""
+    for output in list(Output.objects.filter(size=None).only("id", "reel")):
+        if drafts := list(output.folder.glob("*/")):
+            under_way = Job.objects.filter(subject=output.subject, state=Job.State.RUNNING)
+            for draft in () if under_way.exists() else drafts:
+                shutil.rmtree(draft, ignore_errors=True)
 
 
 def _sweep(root: Path, rows: QuerySet[Any]) -> None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from hlsite.commands.serve import only_server
 from hlsite.keeping import backups, moving
 from hlsite.keeping.upgrading import upgrade
+from library.jobs import workers
 from library.models import SourceFile
 from reelrank.errors import ReelrankError
 
@@ -29,17 +30,30 @@ def backup(folder: Path) -> None:
 
 
 def restore(path: Path) -> None:
-    with only_server(), _copying("The restore") as report:
+    with alone("The library cannot be restored yet"), _copying("The restore") as report:
         used = backups.restore(path, report)
         upgrade()
     click.echo(f"Restored {used} to {settings.DATA_DIR}.")
 
 
 def move_database() -> None:
-    with only_server(), _copying("The move"):
+    with alone("The database cannot be moved yet"), _copying("The move"):
         kept = moving.move_to_postgresql()
         upgrade()
     click.echo(f"The library is in PostgreSQL now. Its SQLite file is kept as {kept}.")
+
+
+@contextmanager
+def alone(need: str) -> Iterator[None]:
+    """A server would write to the database meanwhile, and a worker would sweep away files that it lacks."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(only_server())
+        except ReelrankError as error:
+            raise ReelrankError(f"{need}. {error} Stop it first.") from None
+        if workers.any_here():
+            raise ReelrankError(f"{need}. A worker is running on {settings.DATA_DIR}. Stop it first.")
+        yield
 
 
 @contextmanager

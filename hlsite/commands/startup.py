@@ -15,6 +15,10 @@ def connect() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hlsite.settings"
     try:
         django.setup()
+        from accounts import outages
+
+        if outages.is_full():  # even reading may need a little room
+            outages.keep_reserve()
         if connection.vendor == "postgresql":  # the pool would wait, and then not say why
             connection.Database.connect(**connection.get_connection_params()).close()
     except ImproperlyConfigured as error:
@@ -28,11 +32,15 @@ def connect() -> None:
 def open_library() -> None:
     connect()
     from hlsite.keeping.moving import check_database
-    from hlsite.keeping.upgrading import upgrade
+    from hlsite.keeping.upgrading import is_behind, upgrade
 
     with FileLock(settings.DATA_DIR / "migrate.lock"):
         try:
             check_database()
-            upgrade()
+            if is_behind():
+                from hlsite.commands.keeping import alone
+
+                with alone("The database needs an upgrade"):
+                    upgrade()
         except DatabaseError as error:
             raise ReelrankError(f"Cannot open the database: {str(error).splitlines()[0]}.") from error

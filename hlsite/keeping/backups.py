@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -39,8 +38,11 @@ def back_up(home: Path, report: Report) -> Path:
             draft = home / f"reelrank-{_DRAFT}"
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir(0o700)
-            _write(draft, _latest(home), report)
-            return draft.rename(home / f"reelrank-{timezone.now():%Y-%m-%d-%H%M%S.%f}"[:-3])
+            try:
+                _write(draft, _latest(home), report)
+                return draft.rename(home / f"reelrank-{timezone.now():%Y-%m-%d-%H%M%S.%f}"[:-3])
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)  # one that failed may have filled the disk
     except Timeout:
         raise ReelrankError(f"Another backup is being written to {home}.") from None
 
@@ -49,7 +51,7 @@ def restore(path: Path, report: Report) -> Path:
     """Fill an empty library from a backup, or from the latest in a folder. Returns the one that it used."""
     if not (backup := path if (path / _LIST).is_file() else _latest(path)):
         raise ReelrankError(f"{path} holds no finished backup.")
-    if copying.holds_a_library(connection) or moving.sqlite_holds_a_library():
+    if copying.holds_a_library(connection) or moving.sqlite_holds_a_library() or moving.is_anothers_folder():
         raise ReelrankError(
             "There is a library here already, and a restore replaces none. "
             "Set REELRANK_DATA to a new folder, and any REELRANK_DATABASE_URL to an empty database."
@@ -96,19 +98,29 @@ def _take_files(draft: Path, earlier: Path | None, report: Report) -> None:
     for kept in settings.BACKED_UP:
         for file in _files(settings.DATA_DIR / kept):
             name = file.relative_to(settings.DATA_DIR)
-            with suppress(FileNotFoundError):  # it was removed meanwhile
+            try:
                 if not (
                     _same(file, draft / name) or (earlier and _linked(file, earlier / name, draft / name))
                 ):
                     _copy(file, draft / name)
                     report((draft / name).stat().st_size)
+            except FileNotFoundError:
+                if file.exists():  # so it is the backup's disk that has gone
+                    raise
 
 
 def _files(path: Path) -> Iterator[Path]:
+    """By default, a walk would pass over a folder that it cannot read, or that is a link to another disk."""
+
+    def unless_removed(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError):
+            raise error
+
     if path.is_file():
         yield path
-    for folder, _, names in os.walk(path):
-        yield from (Path(folder, name) for name in names if not name.endswith(".lock"))
+        return
+    for folder, _, names in os.walk(path, onerror=unless_removed, followlinks=True):
+        yield from (Path(folder, name) for name in names if not name.endswith((".lock", ".draft")))
 
 
 def _same(file: Path, copy: Path) -> bool:
@@ -149,11 +161,10 @@ def _checked(backup: Path) -> dict[str, int]:
         raise ReelrankError(f"The backup is damaged: {_LIST} cannot be read.") from None
     if version != _FORMAT:
         raise ReelrankError("A later version of Reelrank wrote this backup. Install that version.")
-    for name, size in sizes.items():
+    for name, size in ({SQLITE_NAME: 0} | sizes).items():
         file = backup / name
-        if not (file.resolve().is_relative_to(backup.resolve()) and file.is_file()) or ".." in name.split(
-            "/"
-        ):
+        within = not Path(name).anchor and ".." not in Path(name).parts
+        if not (within and file.resolve().is_relative_to(backup.resolve()) and file.is_file()):
             raise ReelrankError(f"The backup is damaged: {name} is missing.")
         if file.stat().st_size != size or (name == SQLITE_NAME and _digest(file) != digest):
             raise ReelrankError(f"The backup is damaged: {name} has changed.")

@@ -29,12 +29,16 @@ def save_database(path: Path) -> None:
     draft.touch(0o600)
     try:
         if connection.vendor == "sqlite":
-            _copy_sqlite(Path(connection.settings_dict["NAME"]), draft)
+            _copy_sqlite(Path(connection.settings_dict["NAME"]), draft, synced=False)
         else:
             with _opened(_only_reading()) as source, _opened(databases.sqlite(draft)) as target:
                 _copy(source, target)
         with closing(sqlite3.connect(draft)) as file:
             file.execute("PRAGMA journal_mode=delete")  # one file, which a read-only disk can open
+            if (found := file.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise ReelrankError(
+                    f"The database is damaged, so it was not saved: {' '.join(found.split())}."
+                )
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
@@ -76,11 +80,14 @@ def holds_a_library(database: BaseDatabaseWrapper) -> bool:
     return False
 
 
-def _copy_sqlite(source: Path, target: Path) -> None:
+def _copy_sqlite(source: Path, target: Path, *, synced: bool = True) -> None:
+    """Without a write-ahead log, the source's writers wait for as long as this takes."""
     with (
         closing(sqlite3.connect(source, timeout=databases.WAIT_S)) as reading,
         closing(sqlite3.connect(target, timeout=databases.WAIT_S)) as writing,
     ):
+        if not synced:
+            writing.execute("PRAGMA synchronous=OFF")
         reading.backup(writing)
 
 

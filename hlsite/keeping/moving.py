@@ -13,10 +13,10 @@ _MARKER = "uses-postgresql"
 
 
 def check_database() -> None:
-    """The wrong one would show an empty library, and its worker would sweep away the videos' files."""
+    """The wrong one would show an empty library, and its worker would sweep away the reels' files."""
     marker: Path = settings.DATA_DIR / _MARKER
     if connection.vendor == "sqlite":
-        if marker.exists():
+        if is_anothers_folder():
             raise ReelrankError("This library's database is PostgreSQL. Set REELRANK_DATABASE_URL.")
     elif sqlite_holds_a_library():
         raise ReelrankError("This library is still in SQLite. `reelrank move-database` moves it.")
@@ -28,6 +28,11 @@ def check_database() -> None:
         marker.touch()
     elif not marker.exists():
         raise ReelrankError(f"{settings.DATA_DIR} is not this library's data folder. Check REELRANK_DATA.")
+
+
+def is_anothers_folder() -> bool:
+    """Whether the data folder goes with a PostgreSQL that this process was not told of."""
+    return connection.vendor == "sqlite" and Path(settings.DATA_DIR, _MARKER).exists()
 
 
 def mark_database() -> None:

@@ -7,15 +7,19 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.dispatch import Signal
 from django.utils import timezone
 from huey import PriorityRedisHuey, SqliteHuey
 from redis import ConnectionPool
 
-from accounts import push
+from accounts import outages, push
+from accounts.models import Role, User
+from library.jobs import workers
 from library.jobs.workers import MACHINE
 from library.models import Job, Video
+from library.models.jobs import CANCELLED
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +31,13 @@ FOLDERS = "folders"
 
 QUEUES = ("short", "long", "play", "render", FOLDERS, IDLE)
 LEASE = timedelta(seconds=30)  # longer than a write may wait for SQLite's lock
-ATTEMPTS = 3
-CANCELLED = "It was cancelled."
+CRASHES = 3
+ATTEMPTS = 20
+"""For kills from outside, which say nothing of the file. One that causes them unseen still ends."""
+
+_ON_HOLD_FOR = timedelta(days=1)
+_ROOM_TRIED_AFTER = timedelta(minutes=15)  # a quota, or the database's own disk, shows in no free space
+_MORE_ROOM_BYTES = 16 * 2**20
 
 housekeeping = Signal()
 """Sent by a worker every few seconds, with `starting` the first time, for work that nobody asks for."""
@@ -68,13 +77,19 @@ def topic(kind: str, subject: str) -> str:
 def add(kind: str, video: Video | None = None, *, subject: str = "") -> None:
     """Queue a job, unless the same is waiting already."""
     with transaction.atomic():
-        same = Job.objects.filter(kind=kind, video=video, subject=subject)
-        same.filter(state=Job.State.FAILED).delete()
-        # A job that was put back may wait beside one that was added while it ran.
-        waiting = same.filter(state=Job.State.QUEUED)
-        job = waiting.first() or Job.objects.create(kind=kind, video=video, subject=subject)
-        transaction.on_commit(partial(send, job), robust=True)
-        _announce(job)
+        _add(kind, video, subject)
+        if video:  # which is listed from now on
+            push.notify(push.LIBRARY)
+
+
+def _add(kind: str, video: Video | None, subject: str) -> None:
+    same = Job.objects.filter(kind=kind, video=video, subject=subject)
+    same.filter(state=Job.State.FAILED).delete()
+    # A job that was put back may wait beside one that was added while it ran.
+    waiting = same.filter(state=Job.State.QUEUED)
+    job = waiting.first() or Job.objects.create(kind=kind, video=video, subject=subject)
+    transaction.on_commit(partial(send, job), robust=True)
+    _announce(job)
 
 
 def send(job: Job) -> None:
@@ -85,9 +100,13 @@ def send(job: Job) -> None:
 
 def claim(job_id: int) -> Job | None:
     with transaction.atomic():
-        waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
         started = {"started": timezone.now(), "lease_until": _lease_end(), "attempts": F("attempts") + 1}
-        if not waiting.update(state=Job.State.RUNNING, stage="Starting", share=0, machine=MACHINE, **started):
+        started["first_started"] = Coalesce("first_started", Value(started["started"]))
+        afresh = {"stage": "Starting", "share": 0, "hungry": False, "room_bytes": None}
+        waiting = _ready().filter(pk=job_id)
+        if not waiting.update(
+            state=Job.State.RUNNING, machine=MACHINE, worker=workers.ID, **started, **afresh
+        ):
             return None
         job = Job.objects.get(pk=job_id)
         _announce(job)
@@ -106,16 +125,25 @@ def cancel(jobs: QuerySet[Job]) -> None:
 def halt(jobs: QuerySet[Job]) -> None:
     """As `cancel`, but each stays, as one that has failed, to be tried again."""
     for job in list(jobs.exclude(state=Job.State.FAILED)):
-        Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, error=CANCELLED)
+        Job.objects.filter(pk=job.pk).update(
+            state=Job.State.FAILED, error=CANCELLED, lease_until=_lease_end()
+        )
         _announce(job)
+
+
+def on_hold(*kinds: str) -> bool:
+    """Whether someone has just cancelled such work, so that it must not start by itself."""
+    cancelled = Job.objects.filter(kind__in=kinds, state=Job.State.FAILED, error=CANCELLED)
+    return cancelled.filter(lease_until__gt=timezone.now() - _ON_HOLD_FOR).exists()
 
 
 @transaction.atomic
 def retry(jobs: QuerySet[Job]) -> int:
     """Queue those that have failed. Each keeps its row, since some are known to their work by that alone."""
-    failed = list(jobs.filter(state=Job.State.FAILED))
+    failed = list(jobs.filter(state=Job.State.FAILED, video__binned=None))
+    afresh = {"attempts": 0, "crashes": 0, "room_bytes": None, "stage": "", "share": 0, "error": ""}
     for job in failed:
-        Job.objects.filter(pk=job.pk).update(state=Job.State.QUEUED, attempts=0, stage="", share=0, error="")
+        Job.objects.filter(pk=job.pk).update(state=Job.State.QUEUED, first_started=None, **afresh)
         transaction.on_commit(partial(send, job), robust=True)
         _announce(job)
     return len(failed)
@@ -150,7 +178,7 @@ def finish(job: Job, then: str | None = None) -> None:
     if not deleted:
         raise JobWithdrawn
     if then:
-        add(then, job.video, subject=job.subject)
+        _add(then, job.video, job.subject)
     else:
         _announce(job)
 
@@ -162,26 +190,52 @@ def fail(job: Job, cause: str) -> None:
 
 
 @transaction.atomic
-def put_back(job: Job, *, counted: bool) -> None:
-    """Queue an interrupted job again. A file that keeps killing its worker is given up on."""
-    if counted and job.attempts >= ATTEMPTS:
-        fail(job, f"The work was cut short {ATTEMPTS} times. The file may be damaged, or memory too low.")
-    elif held(job).update(state=Job.State.QUEUED, attempts=job.attempts - (not counted)):
+def put_back(job: Job, *, for_room: bool = False) -> None:
+    """Queue a job again as if this attempt had not been: its worker is stopping, or the disk is full."""
+    room = max(outages.free_bytes(), outages.LOW_BYTES) + _MORE_ROOM_BYTES if for_room else None
+    waits = {"room_bytes": room, "lease_until": timezone.now() + _ROOM_TRIED_AFTER} if for_room else {}
+    if held(job).update(state=Job.State.QUEUED, attempts=job.attempts - 1, **waits):
+        _announce(job)
+
+
+@transaction.atomic
+def cut_short(job: Job, *, crashed: bool = False) -> None:
+    """Queue an interrupted job again, or give it up. A kill is its own doing if it took much memory."""
+    if not (row := held(job).first()):
+        return
+    crashes = row.crashes + (crashed or row.hungry)
+    if crashes >= CRASHES and row.hungry:
+        fail(job, f"The work ran out of memory {CRASHES} times. The file may be damaged, or too large.")
+    elif crashes >= CRASHES:
+        fail(job, f"The work crashed {CRASHES} times. The file may be damaged.")
+    elif row.attempts >= ATTEMPTS:
+        fail(job, f"The work was cut short {ATTEMPTS} times. The server may be short of memory.")
+    else:
+        held(job).update(state=Job.State.QUEUED, crashes=crashes)
+        transaction.on_commit(partial(send, job), robust=True)
         _announce(job)
 
 
 def recover() -> None:
     """Take back the jobs of dead workers, and send again any that a queue has dropped."""
-    for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now()):
-        logger.warning("%s: its worker on %s has gone silent", job, job.machine)
-        put_back(job, counted=True)
+    dead = workers.dead()
+    lost = Q(worker__in=dead) | Q(lease_until__lt=timezone.now())
+    for job in list(Job.objects.filter(lost, state=Job.State.RUNNING)):
+        logger.warning("%s: its worker on %s has gone", job, job.machine)
+        cut_short(job)
+    workers.forget(dead)
     empty = [name for name in QUEUES if not runner_task(name).huey.pending_count()]
-    for job in list(Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds_on(empty)).order_by("id")):
+    for job in list(_ready().filter(kind__in=kinds_on(empty)).order_by("id")):
         send(job)
 
 
 def kinds_on(queue_names: list[str]) -> list[str]:
     return [kind for kind, (_, queue_name, _) in settings.JOBS.items() if queue_name in queue_names]
+
+
+def _ready() -> QuerySet[Job]:
+    has_room = Q(room_bytes=None) | Q(room_bytes__lte=outages.free_bytes())
+    return Job.objects.filter(has_room | Q(lease_until__lt=timezone.now()), state=Job.State.QUEUED)
 
 
 def _lease_end() -> datetime:
@@ -190,6 +244,8 @@ def _lease_end() -> datetime:
 
 def _announce(job: Job) -> None:
     if job.video_id:
-        push.notify(push.JOBS, push.LIBRARY, push.video_topic(job.video_id))
+        owner = Video.with_binned.filter(pk=job.video_id).values("collection__owner")
+        managers = User.objects.filter(Q(role=Role.ADMIN) | Q(pk__in=owner)).values_list("id", flat=True)
+        push.notify(push.JOBS, push.video_topic(job.video_id), *map(push.work_topic, managers))
     else:
         push.notify(push.JOBS, topic(job.kind, job.subject) if job.subject else push.TRAINING)

@@ -5,7 +5,10 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from accounts import outages
 from library.models.videos import Video
+
+CANCELLED = "It was cancelled."
 
 
 class Job(models.Model):
@@ -21,8 +24,13 @@ class Job(models.Model):
     subject = models.CharField(max_length=80, blank=True, help_text="What it works on, if that is no video.")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
+    crashes = models.PositiveSmallIntegerField(default=0, help_text="The attempts that it ended itself.")
+    hungry = models.BooleanField(default=False, help_text="This attempt has taken much of the memory.")
+    room_bytes = models.BigIntegerField(null=True, help_text="It waits until the disk has this much free.")
+    worker = models.UUIDField(null=True, help_text="The one that last ran it.")
     lease_until = models.DateTimeField(null=True)
     started = models.DateTimeField(null=True)
+    first_started = models.DateTimeField(null=True, help_text="When the first of its attempts did.")
     machine = models.CharField(max_length=255, blank=True, help_text="Where it last ran.")
     stage = models.CharField(max_length=80, blank=True)
     share = models.FloatField(default=0)
@@ -30,6 +38,17 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"Job {self.id} ({self.kind})"
+
+    @property
+    def cancelled(self) -> bool:
+        return self.error == CANCELLED
+
+    @property
+    def waits_for_room(self) -> bool:
+        """Its row cannot say so while the database has no room either."""
+        if self.state == self.State.QUEUED and self.room_bytes is not None:
+            return True
+        return self.state != self.State.FAILED and outages.is_full()
 
     @property
     def percent(self) -> int:
@@ -41,6 +60,15 @@ class Job(models.Model):
         if self.started is None or self.share < 0.02:
             return None
         return (timezone.now() - self.started).total_seconds() * (1 - self.share) / self.share
+
+
+class Leftover(models.Model):
+    """A video's folder that a deleted row pointed into. The row outlasts a kill, and the folder then goes."""
+
+    folder = models.UUIDField()
+
+    def __str__(self) -> str:
+        return f"Leftover {self.folder}"
 
 
 class Worker(models.Model):

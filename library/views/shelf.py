@@ -3,16 +3,15 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet
 from django.http import QueryDict
 
 from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
 from library import access, intake
-from library.models import Job, Video
+from library.models import Job, SourceFile, Video
 from library.shelf import bin
 from library.shelf.filters import VideoFilter
 from library.shelf.forms import BulkForm, suggestions
@@ -30,6 +29,7 @@ class LibraryPage(LivePage):
         "videos": "library/parts/videos.html",
         "names": "library/parts/name_lists.html",
     }
+    working = ("activity", "videos")
 
     @classmethod
     def topics(cls, **route: Any) -> list[str]:
@@ -88,13 +88,14 @@ def shelf_state(user: User, count: int) -> dict[str, Any]:
 
 
 def _cards(videos: QuerySet[Video]) -> QuerySet[Video]:
-    return videos.select_related("analysis", "collection").defer("analysis__segments")
+    away = SourceFile.objects.filter(video=OuterRef("pk")).exclude(away="").values("away")[:1]
+    return videos.select_related("analysis", "collection").defer("analysis__segments").annotate(absence=away)
 
 
 def _activity(user: User) -> dict[str, Any]:
     videos = access.visible_videos(user)
     analysed = videos.filter(analysis__isnull=False)
-    jobs = Job.objects.filter(video__in=videos).select_related("video__collection").order_by("id")
+    jobs = Job.objects.filter(video__in=access.managed_videos(user)).select_related("video").order_by("id")
     jobs = jobs.annotate(analysed=F("video__analysis"))
     waiting = jobs.filter(state=Job.State.QUEUED)
     shown = [
@@ -105,10 +106,9 @@ def _activity(user: User) -> dict[str, Any]:
     sample = videos.filter(is_sample=True, collection__in=access.own_collections(user)).first()
     return {
         "just_binned": bin.just_binned(user),
-        "jobs": [(job, job.video and access.manages(user, job.video.collection)) for job in shown],
+        "jobs": shown,
         "more_jobs": jobs.count() - len(shown),
         "under_way": any(job.state != Job.State.FAILED for job in shown),
         "sample": sample,
         "offer_removal": sample and not sample.sample_kept and analysed.filter(is_sample=False).exists(),
-        "chunk_bytes": settings.UPLOAD_CHUNK_BYTES,
     }

@@ -48,13 +48,15 @@ def failure() -> str:
 
 @receiver(queue.housekeeping)
 def _keep_up(starting: bool, **signal: Any) -> None:
-    if starting:  # the weights, the network or the file may be back
+    if starting and not queue.on_hold(DESCRIBE):  # the weights, the network or the file may be back
         try_again()
     else:
         queue_what_is_due()
 
 
 def queue_what_is_due() -> None:
+    if queue.on_hold(DESCRIBE):
+        return
     over = {"state": Job.State.FAILED, "lease_until__lt": timezone.now() - _AFTER_A_FAILURE}
     if is_on() and not Job.objects.filter(kind=DESCRIBE).exclude(**over).exists() and due().exists():
         queue.add(DESCRIBE, subject=EVERYTHING)

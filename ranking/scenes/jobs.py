@@ -62,6 +62,6 @@ def _train(job: Job, progress: Progress, *, attended: bool) -> None:
     from ranking.scenes.training import train_scenes
 
     with suppress(*() if attended else (TooFewLabels,)):
-        train_scenes(progress, attended=attended)
+        train_scenes(progress, attended=attended, since=job.first_started)
     queue.finish(job)
     upkeep.queue_what_is_due()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -38,10 +39,15 @@ _LEAST_ROWS = 1000  # of the crowd's, however small the cache
 T = TypeVar("T")
 
 
-def train_scenes(progress: Progress, *, attended: bool, tuned: bool = False) -> list[SceneVersion]:
-    """Raises `TooFewLabels` or `NoWeights`. With `tuned`, the shared model is fine-tuned too."""
+def train_scenes(
+    progress: Progress, *, attended: bool, tuned: bool = False, since: datetime | None = None
+) -> list[SceneVersion]:
+    """Raises `TooFewLabels` or `NoWeights`. With `tuned`, the shared model is fine-tuned too.
+
+    What was stored `since` is the work of an attempt that was cut short, and is not stored twice.
+    """
     Job.objects.filter(kind__in=[upkeep.TRAIN, upkeep.LEARN], state=Job.State.FAILED).delete()
-    return _in_course(progress, lambda course: course.train(attended=attended, tuned=tuned))
+    return _in_course(progress, lambda course: course.train(attended=attended, tuned=tuned), since)
 
 
 def compare_methods(progress: Progress) -> dict[str, Result]:
@@ -62,13 +68,13 @@ def _parted(videos: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]
     return (training, held_out) if held_out else set_aside(videos)
 
 
-def _in_course(progress: Progress, work: Callable[["_Course"], T]) -> T:
+def _in_course(progress: Progress, work: Callable[["_Course"], T], since: datetime | None = None) -> T:
     """Starts over if a video is removed, withdrawn or analysed again meanwhile."""
     with cache.in_use(progress):
         while True:
             progress("Reading the labels", 0)
             enrol()
-            course = _Course(progress)
+            course = _Course(progress, since)
             try:
                 return work(course)
             except (BadInput, OSError, Scene.DoesNotExist):
@@ -77,8 +83,8 @@ def _in_course(progress: Progress, work: Callable[["_Course"], T]) -> T:
 
 
 class _Course:
-    def __init__(self, progress: Progress) -> None:
-        self._progress, self._eyes = progress, Eyes(progress)
+    def __init__(self, progress: Progress, since: datetime | None) -> None:
+        self._progress, self._eyes, self._since = progress, Eyes(progress), since
         found = lessons(teaching_videos(), max(settings.GRIDS_LIMIT_BYTES // _BYTES_A_ROW, _LEAST_ROWS))
         self._lessons = {str(each.analysis.video_id): each for each in found}
 
@@ -150,6 +156,9 @@ class _Course:
         attended: bool,
     ) -> SceneVersion:
         """`videos` are all that it has seen, those of the model that it started from too."""
+        same = SceneVersion.objects.filter(sport=sport, fine_tuned=bool(model.tuned), imported=False)
+        if self._since and (stored := same.filter(created__gte=self._since).first()):
+            return stored
         self._progress("Testing on held-out labels", 0.99)
         backbone = videos[0].grids.backbone
         tested = {self._lessons[video.key]: own for video, own in held_out.items()}

@@ -33,12 +33,13 @@ def queue_what_is_due() -> None:
         return
     enrol()
     if Backlog():
-        if not jobs.filter(kind=CATCH_UP, started__gt=timezone.now() - _AFTER_A_FAILURE).exists():
+        just_failed = jobs.filter(kind=CATCH_UP, started__gt=timezone.now() - _AFTER_A_FAILURE)
+        if not (just_failed.exists() or queue.on_hold(CATCH_UP)):
             queue.add(CATCH_UP)
     # An import of many videos is learned from once, at its end.
     elif not Job.objects.exclude(video=None).exclude(state=Job.State.FAILED).exists():
         last = SceneTraining.objects.order_by("id").last()
-        if has_grown(seen_material(), last.material if last else {}):
+        if not queue.on_hold(TRAIN, LEARN) and has_grown(seen_material(), last.material if last else {}):
             queue.add(LEARN)
 
 

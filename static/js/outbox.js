@@ -9,6 +9,8 @@ import { postOverSocket, refresh } from "./live.js";
 
 const PREFIX = `reelrank.outbox.${viewer}.`;
 const SERVER_ERROR_TRIES = 3;
+/** A locked database and a full disk pass, and are no fault of the entry. */
+const OUTAGES = [503, 507];
 
 /** This tab's entries, by key. Each has a key of its own, so that tabs never overwrite each other's. */
 const own = new Map();
@@ -68,12 +70,12 @@ async function deliver({ url, body, kept = true }) {
   for (let tries = 1, errors = 0; ; tries += 1) {
     const { status, cause } = (await postOverSocket(url, body)) ?? (await postOverHttp(url, body));
     if (status < 300) return true;
-    if (status >= 500) errors += 1;
+    if (status >= 500 && !OUTAGES.includes(status)) errors += 1;
     if (errors === SERVER_ERROR_TRIES || (status < 500 && status !== SIGNED_OUT)) {
       toast(cause || causeOf(status), "bad");
       return false;
     }
-    if (tries === 2 && !errors) toast(delayOf(status, kept));
+    if (tries === 2 && !errors) toast(delayOf(status, cause, kept));
     await new Promise((resume) => setTimeout((wake = resume), Math.min(500 * tries, 3000)));
   }
 }
@@ -89,8 +91,10 @@ function causeOf(status) {
   return `Not saved: the server answered with error ${status}.`;
 }
 
-function delayOf(status, kept) {
-  const [cause, end] = status === SIGNED_OUT ? ["You are signed out.", "you sign in again"] : ["The server is not answering.", "it does"];
+function delayOf(status, said, kept) {
+  let [cause, end] = ["The server is not answering.", "it does"];
+  if (status === SIGNED_OUT) [cause, end] = ["You are signed out.", "you sign in again"];
+  else if (said) [cause, end] = [said, "that is over"];
   return `${cause} ${kept ? "This is kept on this device, and" : "Keep this tab open, and this is"} saved when ${end}.`;
 }
 

@@ -153,7 +153,7 @@ def test_work_that_was_killed_goes_on_where_it_stopped(
         patch.setattr(PictureHalf, "__call__", lambda *given: sys.exit() if looked_at else see(*given))
         with pytest.raises(SystemExit):
             execute(job)
-    queue.put_back(job, counted=True)
+    queue.cut_short(job)
     catch_up()
     assert "cut short" in admin.get(SETTINGS).text
     queue.housekeeping.send(None, starting=True)

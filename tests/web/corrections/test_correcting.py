@@ -3,8 +3,10 @@
 import uuid
 
 import pytest
+from django.http import QueryDict
 
 import reelrank
+from feedback.browse.filters import matching
 from library import own_spans
 from library.jobs import queue
 from library.jobs.runner import execute
@@ -13,9 +15,11 @@ from library.shelf import bin
 from ranking.labels import ratings_of
 from ranking.models import Label
 from reelrank.remeasure import Remeasurer
+from tests.noted import name_players, remark, say_winner, span_of
 from tests.simulated import analysed_match
 from tests.stocked import analyse
 from tests.web.corrections.steps import correct, current, filmed, post, sheet, spans
+from tests.web.reels.steps import clips, make
 
 FOUND = [(5, 15), (35, 45), (65, 75), (95, 105)]
 
@@ -69,39 +73,50 @@ def test_only_what_changed_is_measured_and_undo_brings_back_every_bit(owner, wor
     assert folders(video) == {str(found.id), str(current(video).id)}
 
 
-def test_marks_scores_and_notes_follow_their_rally_and_come_back(admin, work):
-    video = filmed(admin)
+def test_all_that_was_entered_follows_its_rally_through_corrections_a_new_analysis_and_undo(admin, work):
+    video = filmed(admin, players=["Ann", "Bob"])
+    name_players(admin, video, 2, player_1="Cy", player_2="Ann")
+    name_players(admin, video, 3, player_1="Di", player_2="Ann")
     for row, liked in enumerate(["true", "false", "true", "true"]):
         admin.enter(video, "marks", row, satisfying=liked)
-        admin.enter(video, "notes/remark", row, tags=f"tag{row}")
-        times = dict(zip(("start_s", "end_s"), FOUND[row], strict=True))
-        Label.objects.create(
-            user=admin.user, client_id=uuid.uuid4(), video=video, score=0.2 * row + 0.2, **times
-        )
+        remark(admin, video, row, tags=str(row))
+        say_winner(admin, video, row, 2 - row % 2)
+        scored = {"video": video, "score": 0.2 * row + 0.2, **span_of(video, row)}
+        Label.objects.create(user=admin.user, client_id=uuid.uuid4(), **scored)
+    reel = make(admin, video)
+    cut = [(clip["from"], clip["to"]) for clip in clips(admin, reel)]
+    assert len(cut) == 4
 
     def entered():
+        """Of each rally that counts: its mark, its score, its tags and its winner."""
         work()
+        assert [(clip["from"], clip["to"]) for clip in clips(admin, reel)] == cut
         (ratings,) = ratings_of(Video.objects.all())
-        notes = admin.get(f"/videos/{video.id}/notes/").text
-        tags = [row for row in range(4) if f"tag{row}" in notes]
-        return admin.standing(video)["marks"], ratings.truth.round(1).tolist(), tags
+        found = matching(admin.user, QueryDict("sort=time"))
+        said = [("".join(each.tags), *each.winners) for each in found.notes(found.indices)]
+        marks = list(admin.standing("/rallies/?sort=time")["marks"].values())
+        assert len(admin.standing(video)["marks"]) == len(marks)
+        return list(zip(marks, ratings.truth.round(1).tolist(), said, strict=True))
 
     before = entered()
+    assert [each[2] for each in before] == [("0", "Bob"), ("1", "Ann"), ("2", "Ann"), ("3", "Di")]
+    assert [each[:2] for each in before] == [(True, 0.2), (False, 0.4), (True, 0.6), (True, 0.8)]
     made = [
         correct(admin, video, "trim", (5, 15), (13, 15)),
-        correct(admin, video, "merge", (35, 75), (35, 75)),
-        correct(admin, video, "split", (95, 105), (95, 98), (98, 105)),
-        admin.edit(video, "exclude", 98, 105),
+        correct(admin, video, "trim", (76, 105), (76, 105)),  # its middle is now before its old start
+        correct(admin, video, "split", (35, 45), (35, 38), (38, 45)),
+        admin.edit(video, "exclude", 38, 45),
     ]
-    assert entered() == ({"0": True, "1": True, "2": True}, [0.2, 0.6, 0.8], [0, 1, 2, 3])
-    assert spans(video) == [(13, 15), (35, 75), (95, 98)]
+    assert (entered(), spans(video)) == (before, [(13, 15), (35, 38), (65, 75), (76, 105)])
+
+    made.append(correct(admin, video, "merge", (13, 38), (13, 38)))
+    merged = [(False, 0.4, ("01", "Ann")), *before[2:]]
+    assert entered() == merged
+    analyse(video, rallies=4, shift_s=0.7)
+    assert (entered(), spans(video)) == (merged, [(13, 38), (65.7, 75.7), (76, 105)])
     for each in reversed(made):
         admin.undo(video, each)
-    assert (
-        entered()
-        == before
-        == ({"0": True, "1": False, "2": True, "3": True}, [0.2, 0.4, 0.6, 0.8], [0, 1, 2, 3])
-    )
+    assert (entered(), spans(video)[0]) == (before, (5.7, 15.7))
 
 
 def test_a_rally_that_is_added_counts_even_where_the_video_is_left_out(owner, work):
@@ -147,7 +162,7 @@ def test_whatever_happens_while_it_is_measured_ends_well(owner, admin, work, mon
         elif meanwhile == "analysed":
             analyse(video, rallies=4, shift_s=1)
         else:
-            queue.put_back(Job.objects.get(), counted=True)
+            queue.cut_short(Job.objects.get())
         return measure(self, *given)
 
     monkeypatch.setattr(Remeasurer, "measure", interrupted)
