@@ -133,9 +133,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="analysis",
             name="redrawn",
-            field=models.JSONField(
-                default=list, help_text="The start and end of each correction, undone or not."
-            ),
+            field=models.JSONField(default=list, help_text="Each correction, as `library.rows` takes them."),
         ),
         migrations.AddField(
             model_name="collection",
