@@ -1,44 +1,36 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
-from accounts import push
+from accounts import people, push
+from accounts.forms import NameForm
 from accounts.models import User
+from accounts.records import ReadOnly
 
 admin.site.unregister(Group)  # the role decides
 
 
 @admin.register(User)
-class People(UserAdmin[User]):
-    """People join by invitation. An account is made inactive, never deleted: its labels would go too."""
+class People(ReadOnly):
+    """Only the name is changed here. The People page guards the rest."""
 
+    form = NameForm
     list_display = ["username", "role", "is_active", "last_login", "date_joined"]
     list_filter = ["role", "is_active"]
     search_fields = ["username"]
-    fieldsets = [(None, {"fields": ["username", "password", "role", "is_active", "last_login"]})]
-    filter_horizontal = []
+    ordering = ["username"]
+    fields = list_display
+    readonly_fields = list_display[1:]
 
-    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        """Nobody takes away their own rights, so one admin always remains."""
-        return ["last_login", *(["role", "is_active"] if obj == request.user else [])]
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return people.everyone().order_by(*self.ordering)
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
 
-    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: User, form: forms.ModelForm[User], change: bool) -> None:
-        obj.is_superuser &= obj.is_admin
-        obj.save()
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.save(update_fields=["username"])
         push.notify(push.ACCESS)
-
-    def user_change_password(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response = super().user_change_password(request, *args, **kwargs)
-        if request.method == "POST":
-            push.notify(push.ACCESS)
-        return response

@@ -9,6 +9,7 @@ from django.forms import BaseForm
 from django.http import Http404, HttpResponse, QueryDict
 from django.urls import Resolver404, resolve
 
+from accounts import outages
 from accounts.models import User
 from accounts.roles import SignedInRequest
 
@@ -54,7 +55,9 @@ def answer_post(user: User, path: str, body: str) -> dict[str, Any]:
         response = match.func(request, **match.kwargs)
     except (Http404, PermissionDenied, SuspiciousOperation):
         return {}  # Django words these
-    except Exception:
+    except Exception as error:
+        if outage := outages.of(error):
+            return outage._asdict()
         logger.exception("Could not answer %s", path)
         return {"status": 500, "cause": ""}
     return {"status": response.status_code, "cause": response.text}

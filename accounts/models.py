@@ -1,7 +1,11 @@
-from typing import Any
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Any, Self
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 
@@ -45,17 +49,76 @@ class User(AbstractUser):
         return self.role in (Role.RATER, Role.ADMIN)
 
 
-class Invitation(models.Model):
-    """A link that creates one account. Only a digest is kept, so the database holds no usable link."""
+class OneTimeLink(models.Model):
+    """Only a digest is kept, so the database holds no usable link."""
 
     digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def new(cls, valid_for: timedelta) -> tuple[str, dict[str, Any]]:
+        """A token, and the fields of its row."""
+        token = secrets.token_urlsafe(24)
+        return token, {"digest": _digest(token), "expires": timezone.now() + valid_for}
+
+    @classmethod
+    def standing(cls) -> models.QuerySet[Self]:
+        return cls._default_manager.filter(expires__gt=timezone.now()).order_by("expires")
+
+    @classmethod
+    def find(cls, token: str) -> Self | None:
+        return cls.standing().filter(digest=_digest(token)).first()
+
+    def use(self) -> bool:
+        """Of two people who race for one link, only one deletes it."""
+        return bool(self.standing().filter(digest=self.digest).delete()[0])
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Invitation(OneTimeLink):
+    """Creates one account."""
+
     role = models.CharField(max_length=10, choices=Role)
     # Nobody invites the first admin.
     inviter = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    expires = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"Invitation for a new {self.role}"
+
+
+class PasswordReset(OneTimeLink):
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    # None for the command line.
+    maker = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Password link for {self.user}"
+
+
+class SignUpSwitch(models.Model):
+    """An admin opened sign-up to anyone, or closed it. The latest row holds; with none, it is closed."""
+
+    open = models.BooleanField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Sign-up {'opened' if self.open else 'closed'}"
+
+
+class SignUp(models.Model):
+    """Counts an account that was made without an invitation, and does not say which."""
+
+    address = models.GenericIPAddressField(null=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Sign-up from {self.address}"
 
 
 class Event(models.Model):
@@ -66,3 +129,6 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.topic
+
+
+from accounts import tokens  # noqa: E402, F401  (its model needs User)

@@ -137,6 +137,16 @@ def move_database() -> None:
     move_database()
 
 
+@main.command()
+@click.argument("name")
+def password(name: str) -> None:
+    """Print a one-time link with which NAME chooses a new password."""
+    _open_library()
+    from hlsite.commands.password import password
+
+    password(name)
+
+
 @main.command("import")
 @click.argument("paths", nargs=-1, required=True, type=_PATH)
 @click.option("--collection", help="The collection to add to. By default, one that only admins see.")

@@ -178,7 +178,14 @@ LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "login"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_HANDLER = "accounts.guessing.Limits"
+AXES_USERNAME_CALLABLE = "accounts.guessing.counted_as"
+AXES_CLIENT_IP_CALLABLE = "accounts.addresses.client_address"
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False  # or a stranger's tries would prolong it for ever
+AXES_DISABLE_ACCESS_LOG = True
+# It stores each failed form, less these.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "old_password", "new_password1", "new_password2"]
 AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
@@ -200,6 +207,7 @@ JOBS = {
     "measure": ("library.corrections.jobs.measure", "short", 2),
     "render": ("reels.jobs.render", "render", 0),
     "export": ("reels.jobs.export", "short", 1),
+    "try_upload": ("reels.jobs.try_upload", "short", 2),
     "describe": ("library.words.jobs.describe", "idle", 0),
     "phrase": ("library.words.jobs.embed_phrase", "short", 2),
     "scan": ("library.folders.jobs.scan", "folders", 0),

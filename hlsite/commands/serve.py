@@ -17,6 +17,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
+from accounts.addresses import own_address
 from accounts.invitations import invite_first_admin
 from library.jobs.processes import run_as_child
 from reelrank.errors import ReelrankError
@@ -117,8 +118,7 @@ def _kept_alive(*call: object) -> Iterator[None]:
 
 
 def _announce(port: int) -> None:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.HOST, settings.HOST)
-    address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    address = own_address(port)
     click.echo(f"\nReelrank is running at {address}/ (Ctrl-C stops it).")
     if path := invite_first_admin():
         click.echo("Open this link to create the first admin. It works once:\n")

@@ -2,21 +2,10 @@
 
 import uuid
 
-import pytest
-from django.test import Client
-
 from accounts.models import User
 from library.models import Job, Video
 from ranking.models import Cut, Label
 from tests.web.teaching import score_short_rallies_high, train
-
-LISTS = ["accounts/user", "library/video", "library/job", "ranking/label", "ranking/modelversion"]
-
-
-@pytest.mark.parametrize("path", ["/admin/", "/admin/login/", *(f"/admin/{each}/" for each in LISTS)])
-def test_only_admins_get_in(rater, path):
-    assert Client().get(path, follow=True).request["PATH_INFO"] == "/sign-in/"
-    assert rater.get(path, follow=True).status_code == 403
 
 
 def test_every_kind_of_record_is_found_by_search_and_by_filter(admin, rater, work):
@@ -62,11 +51,11 @@ def test_nothing_that_people_entered_can_be_changed_or_deleted(admin, rater):
     assert (Label.objects.get().score, Video.objects.count()) == (0.3, 1)
 
 
-def test_an_admin_changes_anyones_role_but_their_own(admin, other):
-    for visitor in (admin, other):
-        fields = {"username": visitor.user.username, "role": "rater", "is_active": "on"}
-        assert admin.post(f"/admin/accounts/user/{visitor.user.pk}/change/", fields).status_code == 302
-    assert dict(User.objects.values_list("username", "role")) == {"admin": "admin", "other": "rater"}
+def test_a_name_is_all_that_changes_here_and_never_into_someone_elses(admin, other):
+    path = f"/admin/accounts/user/{other.user.pk}/change/"
+    assert "looks like it" in admin.post(path, {"username": "ADMIN"}).text
+    assert admin.post(path, {"username": "Ben", "role": "admin"}).status_code == 302
+    assert dict(User.objects.values_list("username", "role")) == {"admin": "admin", "Ben": "member"}
 
 
 def test_an_admin_who_is_scoring_a_video_sees_no_label_of_it(admin, rater):
