@@ -19,7 +19,7 @@ def list_state(listing: Listing) -> dict[str, Any]:
     """The context of the templates that every list shares."""
     session, history = listing.session, listing.history
     said = [mark.satisfying for mark in history.open_marks(session).values()]
-    cards = _cards(listing)
+    cards = cards_of(listing, whole=not session.place.video_id)
     return {
         "profile": listing.profile,
         "scene_sources": listing.scene_sources,
@@ -53,7 +53,8 @@ def shown_scores(scores: Floats) -> list[float]:
     return (np.floor(scores * 100 + 1e-9) / 100).tolist()
 
 
-def _cards(listing: Listing) -> list[dict[str, Any]]:
+def cards_of(listing: Listing, *, whole: bool) -> list[dict[str, Any]]:
+    """A page with no video of its own needs them `whole`, with all that the player needs."""
     groups = dict.fromkeys(listing.passing, "passing") | dict.fromkeys(listing.next_best, "next_best")
     if listing.session.place == LIBRARY:
         groups |= dict.fromkeys(listing.seen[: listing.session.settings.m], "seen")
@@ -63,7 +64,7 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
     values = [rally["features"] | rally["extras"] for rally in rallies]
     reasons = history.taste.reasons(listing.rallies.assessment, indices, values, scores=listing.scores)
     scores = shown_scores(listing.scores[indices])
-    titles = None if listing.session.place.video_id else _titles([video for video, _ in located])
+    titles = _titles([video for video, _ in located]) if whole else None
 
     cards = []
     for at, (video, own) in enumerate(located):
@@ -84,8 +85,7 @@ def _cards(listing: Listing) -> list[dict[str, Any]]:
             first, last = (own + index - indices[at] for index in (merged[0], merged[-1]))
             card["moment"] = [float(video.playback_s[first, 0]), float(video.playback_s[last, 1])]
         if titles is not None:
-            # Such a page has no video of its own, so each card brings all that the player needs.
-            card |= rallies[at] | {"key": _key(video, row), "video": video_id}
+            card |= rallies[at] | {"key": _key(video, row), "video": video_id, "row": row}
             card |= {"title": titles.get(video_id, ""), "stream": video.analysis.stream_url}
             card |= {"mode": video.analysis.mode}
             card |= {"url": rally_url(video_id, rallies[at]["span"][0])}

@@ -15,8 +15,8 @@ _OF_A_SESSION = {
 
 def _entries(prefix: str, scope: Entry.Scope) -> list[URLPattern]:
     return [
-        path(f"{prefix}{name}/", view, {"scope": scope.value}, name=f"{scope}_{name}")
-        for name, view in _OF_A_SESSION.items()
+        path(f"{prefix}{name}/", entry.as_view(), {"scope": scope.value}, name=f"{scope}_{name}")
+        for name, entry in _OF_A_SESSION.items()
     ]
 
 
@@ -29,8 +29,8 @@ urlpatterns = [
     *_entries("for-you/", Entry.Scope.LIBRARY),
     *_entries("videos/<uuid:video_id>/", Entry.Scope.MATCH),
     *_entries("taste-test/", Entry.Scope.TEST),
-    path("profile/settings/", views.change_settings, name="taste_settings"),
-    path("profile/undo/", views.undo, name="undo_entry"),
+    path("profile/settings/", views.change_settings.as_view(), name="taste_settings"),
+    path("profile/undo/", views.undo.as_view(), name="undo_entry"),
     path("", include("feedback.browse.urls")),
     path("", include("feedback.profiles.urls")),
     path("", include("feedback.accuracy.urls")),

@@ -1,4 +1,4 @@
-"""What a viewer enters. Each view appends one row to a profile's log."""
+"""What a viewer enters. Each appends one row to a profile's log."""
 
 from typing import Any
 from uuid import UUID

@@ -14,6 +14,8 @@ from library.jobs import queue
 from library.models import Analysis, Edit, Video
 from library.models.analyses import Detection
 from library.stretches import Stretch, left_out
+from reelrank.errors import BadInput
+from reelrank.timecode import timecode
 
 MEASURE = "measure"
 """The job that brings an analysis up to the corrections. Its subject is the video's id."""
@@ -67,6 +69,23 @@ def append(user: User, client_id: UUID, video: Video, **columns: Any) -> None:
         push.notify(push.video_topic(video.id))  # its page offers to undo the latest edit
 
 
+def enter_stretch(
+    user: User, analysis: Analysis, client_id: UUID, kind: str, start_s: float, end_s: float
+) -> None:
+    """Leave it out, or restore it. Raises `BadInput`."""
+    if start_s >= analysis.duration_s:
+        raise BadInput(f"The stretch must start before the video ends, at {timecode(analysis.duration_s)}.")
+    append(user, client_id, analysis.video, kind=kind, start_s=start_s, end_s=min(end_s, analysis.duration_s))
+
+
+def undo(user: User, video: Video, client_id: UUID, undoes: UUID) -> None:
+    """Raises `BadInput`."""
+    made = video.edits.exclude(kind=Edit.Kind.UNDO).filter(client_id=undoes)
+    if not (span := made.values("start_s", "end_s").first()):
+        raise BadInput("This video has no such edit to undo.")
+    append(user, client_id, video, kind=Edit.Kind.UNDO, undoes=undoes, **span)
+
+
 @transaction.atomic
 def replace_analysis(analysis: Analysis, detection: Detection | None = None) -> None:
     """Put a new analysis in place of its video's old one, under the edits made so far.
@@ -78,8 +97,11 @@ def replace_analysis(analysis: Analysis, detection: Detection | None = None) -> 
     Detection.objects.filter(video=analysis.video).delete()
     if detection:
         detection.save(force_insert=True)
-    drawn = Edit.objects.filter(video=analysis.video).values_list("start_s", "end_s", "spans_s")
-    analysis.redrawn = sorted({(start_s, end_s) for start_s, end_s, spans_s in drawn if spans_s})
+    analysis.redrawn = [
+        (edit.start_s, edit.end_s, edit.spans_s if edit.id in analysis.corrections else [])
+        for edit in Edit.objects.filter(video=analysis.video)
+        if edit.spans_s
+    ]
     _save(analysis, _follow_edits(analysis))
 
 

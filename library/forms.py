@@ -1,7 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.db import transaction
 
+from accounts import push
 from accounts.models import User
 from library.models import Collection, Edit, Video
 
@@ -33,6 +35,12 @@ class CollectionForm(forms.ModelForm[Collection]):
         field.queryset = User.objects.exclude(pk=self.instance.owner_id or 0).order_by("username")
         if self.instance.owner_id is None:
             del self.fields["teaches"]  # it is the admins' own
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Collection:
+        collection = super().save(commit)
+        push.notify(push.ACCESS)
+        return collection
 
 
 class EnteredForm(forms.Form):

@@ -8,6 +8,7 @@ from library.access import manages
 from library.models import Analysis, Video
 from library.playback import playable
 from library.stretches import BY_HAND, holders
+from reelrank.errors import BadInput
 
 _REASONS = {
     "warm-up": "Warm-up",
@@ -22,8 +23,20 @@ _MODES = {
 }
 
 
+class NotAnalysed(BadInput):
+    def __init__(self) -> None:
+        super().__init__("This video is not analysed yet.")
+
+
 def analysis_of(video: Video) -> Analysis | None:
     return getattr(video, "analysis", None)
+
+
+def analysed(video: Video) -> Analysis:
+    """For what cannot be done without one."""
+    if not (analysis := analysis_of(video)):
+        raise NotAnalysed
+    return analysis
 
 
 def player_state(user: User, video: Video) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
@@ -20,8 +20,8 @@ from library.streaming.ranges import file_response
 from reels import choosing, editing, forms, making, outputs, uploads
 from reels.access import own_reel
 from reels.contents import Contents
-from reels.formats import FILM, FORMATS, Format
-from reels.models import Reel
+from reels.formats import FILM, FORMATS
+from reels.models import Output, Reel
 
 AnyForm = TypeVar("AnyForm", bound=Form)
 
@@ -117,7 +117,7 @@ def delete(request: SignedInRequest, reel: Reel) -> None:
 
 @action
 def ask(request: SignedInRequest, reel: Reel, kind: str) -> None:
-    _format(kind)
+    _check_format(kind)
     outputs.ask_for(reel, Contents(request.user, reel.clips), kind)
 
 
@@ -129,23 +129,25 @@ def cancel(request: SignedInRequest, reel: Reel, kind: str) -> None:
 @require_safe
 @cache_control(private=True, no_cache=True)
 def download(request: SignedInRequest, reel_id: UUID, kind: str) -> HttpResponseBase:
-    reel, form = own_reel(request.user, reel_id), _format(kind)
+    reel = own_reel(request.user, reel_id)
+    _check_format(kind)
     if not (output := outputs.current(reel, Contents(request.user, reel.clips), kind)):
         if kind != FILM:  # a script asks for these
             raise Http404
         messages.error(request, "The reel has changed since it was rendered. Render it again.")
         return redirect(reel)
+    return file_of(request, reel, output, saved=not (kind == FILM and "watch" in request.GET))
+
+
+def file_of(request: HttpRequest, reel: Reel, output: Output, *, saved: bool) -> HttpResponseBase:
     if "Range" not in request.headers:
         outputs.touch(output)
-    response = file_response(request, output.path, form.media_type)
-    saved = not (kind == FILM and "watch" in request.GET)
-    response["Content-Disposition"] = (
-        content_disposition_header(saved, outputs.file_name(reel.title, kind)) or ""
-    )
+    response = file_response(request, output.path, FORMATS[output.kind].media_type)
+    name = outputs.file_name(reel.title, output.kind)
+    response["Content-Disposition"] = content_disposition_header(saved, name) or ""
     return response
 
 
-def _format(kind: str) -> Format:
+def _check_format(kind: str) -> None:
     if kind not in FORMATS:
         raise Http404
-    return FORMATS[kind]

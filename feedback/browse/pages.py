@@ -58,7 +58,7 @@ class RalliesPage(LivePage):
         except ValidationError as error:
             return state | {"asked": RallyFilter(user, query), "causes": error.messages}
         page = Paginator(range(len(found.indices)), PAGE_SIZE).get_page(query.get("page"))
-        notes, whole = found.scope.notes.values(), _without(query, "page")
+        notes, whole = found.scope.said.values(), _without(query, "page")
         return (
             state
             | _list_of(found, found.indices[list(page)].tolist())
@@ -83,9 +83,9 @@ def _without(query: QueryDict, *keys: str) -> QueryDict:
     return rest
 
 
-def _list_of(found: Matching, indices: list[int]) -> dict[str, Any]:
+def listing_of(found: Matching, indices: list[int]) -> Listing:
     history, scope = found.history, found.scope
-    listing = _PageOfRallies(
+    return _PageOfRallies(
         profile=found.profile,
         model=found.model,
         history=history,
@@ -100,15 +100,18 @@ def _list_of(found: Matching, indices: list[int]) -> dict[str, Any]:
         visible=scope.visible,
         video_ids=scope.video_ids,
     )
-    state = list_state(listing)
-    for index, card in zip(indices, state["standing"]["cards"], strict=True):
-        card["why"] = " · ".join(_facts(found, index)) or card["why"]
+
+
+def _list_of(found: Matching, indices: list[int]) -> dict[str, Any]:
+    state = list_state(listing_of(found, indices))
+    for index, card, notes in zip(indices, state["standing"]["cards"], found.notes(indices), strict=True):
+        card["why"] = " · ".join(_facts(found, index, notes)) or card["why"]
         if found.words:
-            card |= _at_moment(found.rallies.locate(index)[0].analysis, card, found.words.moments_s[index])
+            card |= at_moment(found.rallies.locate(index)[0].analysis, card, found.words.moments_s[index])
     return state
 
 
-def _at_moment(analysis: Analysis, card: dict[str, Any], moment_s: float) -> dict[str, Any]:
+def at_moment(analysis: Analysis, card: dict[str, Any], moment_s: float) -> dict[str, Any]:
     """The frame that matched may come after the rally, as a celebration does, and the card plays on to it."""
     (start_s, end_s), moment = card["playback"], (analysis.video_id, float(moment_s))
     end_s = max(end_s, min(moment[1] + _AFTER_MOMENT_S, analysis.duration_s))
@@ -119,9 +122,9 @@ def _at_moment(analysis: Analysis, card: dict[str, Any], moment_s: float) -> dic
     }
 
 
-def _facts(found: Matching, index: int) -> list[str]:
+def _facts(found: Matching, index: int, notes: reading.RallyNotes) -> list[str]:
     """The values that it is sorted and filtered by, and then what people have said of it."""
-    asked, notes = found.filter, found.notes(index)
+    asked = found.filter
     bounded = [name for name in MEASURES if asked.bounds(name) != (None, None)]
     used = dict.fromkeys([asked.order.removeprefix("-"), *bounded])
     facts = [

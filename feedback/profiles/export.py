@@ -49,7 +49,7 @@ def whole(request: SignedInRequest, profile_id: UUID) -> HttpResponse:
         "likings": [{**asdict(each), "verdict": each.verdict} for each in by_all_marks.likings],
         "marks": _marks(request.user, history, library),
         "rounds": [
-            _round(each, library, hidden) for each in history.rounds if each.place.video_id not in hidden
+            round_of(each, library, hidden) for each in history.rounds if each.place.video_id not in hidden
         ],
         "log": [
             _line(each, hidden) for each in log.lines_after(profile.pk, 0) if each.video_id not in hidden
@@ -76,11 +76,11 @@ def _marks(reader: User, history: History, library: Snapshot) -> list[dict[str, 
     titles = dict(visible_videos(reader).values_list("id", "title"))
     return [
         {**span, "title": titles.get(rally[0]), "satisfying": history.marks[rally].satisfying}
-        for rally, span in _spans(history.marks, library, unfinished_ids(reader)).items()
+        for rally, span in spans_of(history.marks, library, unfinished_ids(reader)).items()
     ]
 
 
-def _round(past: PastRound, library: Snapshot, hidden: frozenset[UUID]) -> dict[str, Any]:
+def round_of(past: PastRound, library: Snapshot, hidden: frozenset[UUID]) -> dict[str, Any]:
     return {
         "scope": past.place.scope,
         "video": past.place.video_id,
@@ -91,12 +91,12 @@ def _round(past: PastRound, library: Snapshot, hidden: frozenset[UUID]) -> dict[
         **{name: getattr(past.settings, name) for name in ("m", "conf", "thres")},
         "list": [
             {**span, "satisfying": past.marks[rally].satisfying if rally in past.marks else None}
-            for rally, span in _spans(past.listed, library, hidden).items()
+            for rally, span in spans_of(past.listed, library, hidden).items()
         ],
     }
 
 
-def _spans(
+def spans_of(
     rallies: Iterable[Rally], library: Snapshot, hidden: frozenset[UUID]
 ) -> dict[Rally, dict[str, Any]]:
     spans = {}

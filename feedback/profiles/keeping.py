@@ -1,11 +1,16 @@
 """A user's named profiles: who sees them, and making, choosing, renaming and removing one."""
 
+from collections.abc import Callable
+from typing import Any
 from uuid import UUID, uuid5
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from accounts import push
 from accounts.models import User
 from feedback import log
 from feedback.models import Entry, Profile
@@ -19,9 +24,20 @@ def visible_profiles(user: User) -> QuerySet[Profile]:
     return profiles.filter(Q(user=user) | Q(removed=None) if user.is_admin else Q(user=user))
 
 
+@transaction.atomic
+def apply(user: User, change: Callable[..., None], profile: UUID | None = None, **values: Any) -> None:
+    """`change` is one of the functions below. It is given the user's own profile, or with none the user."""
+    change(get_object_or_404(user.profiles, pk=profile) if profile else user, **values)
+    push.notify(push.user_topic(user.pk))
+
+
+def id_for(user: User, client_id: UUID) -> UUID:
+    return uuid5(client_id, user.tag)
+
+
 def create(user: User, client_id: UUID, name: str) -> None:
     """The new profile is the one in use. Nothing happens if the user has sent this id before."""
-    profile_id = uuid5(client_id, user.tag)
+    profile_id = id_for(user, client_id)
     if user.profiles.filter(pk=profile_id).exists():
         return
     if user.profiles.count() >= MOST_PROFILES:

@@ -4,8 +4,8 @@ from feedback.profiles import comparing, export, pages, views
 
 urlpatterns = [
     path("profile/", pages.ProfilePage.as_view(), name="profile"),
-    path("profile/weights/", views.set_weights, name="set_weights"),
-    path("profile/reset/", views.reset, name="reset_taste"),
+    path("profile/weights/", views.set_weights.as_view(), name="set_weights"),
+    path("profile/reset/", views.reset.as_view(), name="reset_taste"),
     path("profiles/", pages.ProfilesPage.as_view(), name="profiles"),
     path("profiles/new/", views.create, name="create_profile"),
     path("profiles/use/", views.use, name="use_profile"),

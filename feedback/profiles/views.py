@@ -3,13 +3,10 @@
 from collections.abc import Callable
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.forms import Form
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from accounts import push
 from accounts.answers import accepted, over_socket, refusal
 from accounts.roles import SignedInRequest
 from feedback.entering import Columns, appends
@@ -31,21 +28,15 @@ def reset(profile: Profile) -> Columns:
 
 
 def _view_of(change: Callable[..., None], form_class: type[Form] = WhichForm) -> Callable[..., HttpResponse]:
-    """`change` is given the profile that the form names, or else the user, and the form's other values."""
-
     @over_socket
     @require_POST
-    @transaction.atomic
     def view(request: SignedInRequest) -> HttpResponse:
-        user, form = request.user, form_class(request.POST)
-        if not form.is_valid():
+        if not (form := form_class(request.POST)).is_valid():
             return refusal(form)
-        named = form.cleaned_data.pop("profile", None)
         try:
-            change(get_object_or_404(user.profiles, pk=named) if named else user, **form.cleaned_data)
+            keeping.apply(request.user, change, **form.cleaned_data)
         except ValidationError as error:
             return refusal(" ".join(error.messages))
-        push.notify(push.user_topic(user.pk))
         return accepted()
 
     return view

@@ -17,7 +17,7 @@ from library.corrections import entering, frames
 from library.forms import SpanForm
 from library.jobs import queue
 from library.models.analyses import Detection
-from library.player import analysis_of
+from library.player import analysed
 from reelrank.errors import BadInput
 
 
@@ -31,12 +31,10 @@ class CorrectionForm(SpanForm):
 @transaction.atomic
 def add(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     video, form = video_to_manage(request.user, video_id), CorrectionForm(request.POST)
-    if not (analysis := analysis_of(video)):
-        return refusal("This video is not analysed yet.")
     if not form.is_valid():
         return refusal(form)
     try:
-        entering.correct(request.user, analysis, **form.cleaned_data)
+        entering.correct(request.user, analysed(video), **form.cleaned_data)
     except BadInput as error:
         return refusal(str(error))
     return accepted()

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts import push
 from accounts.models import User
+from library import intake
 from library.access import visible_videos
 from library.models import Video
 from library.shelf import names
@@ -58,6 +59,14 @@ def apply(user: User, videos: Sequence[Video], change: Change) -> None:
             setattr(video, column, now)
         video.save(update_fields={*values, *lists})
     push.notify(push.ACCESS)
+
+
+@transaction.atomic
+def edit(user: User, video: Video, change: Change) -> None:
+    """As `apply`, and a new mode has the video analysed again."""
+    apply(user, [video], change)
+    if "mode" in change.values:
+        intake.analyse_again(video)
 
 
 def _edited(held: list[str], added: list[str], removed: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from anyascii import anyascii
 from reelrank.errors import BadInput
 
 LONGEST = 100
-_COMMAS = re.compile("[,\n\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}]")
+COMMAS = ",\n\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}"
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}\N{MODIFIER LETTER APOSTROPHE}"
 
 
@@ -38,7 +38,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def listed(text: str) -> list[str]:
     """The names in a text that parts them by commas."""
-    return distinct(map(tidy, _COMMAS.split(text)))
+    return distinct(map(tidy, re.split(f"[{COMMAS}]", text)))
 
 
 def usual_spellings(names: Iterable[str]) -> list[str]:

@@ -1,22 +1,24 @@
 """Collections, and who sees each."""
 
 from django.contrib import messages
-from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts import push
+from accounts.models import User
 from accounts.roles import SignedInRequest
 from library.access import own_collections
 from library.forms import CollectionForm
 from library.models import Collection
 
 
-def index(request: SignedInRequest) -> HttpResponse:
+def with_sizes(user: User) -> QuerySet[Collection]:
     size = Count("videos", filter=Q(videos__binned=None))
-    collections = own_collections(request.user).annotate(size=size).order_by("name")
-    return render(request, "library/collections.html", {"collections": collections})
+    return own_collections(user).annotate(size=size).order_by("name", "id")
+
+
+def index(request: SignedInRequest) -> HttpResponse:
+    return render(request, "library/collections.html", {"collections": with_sizes(request.user)})
 
 
 def edit(request: SignedInRequest, collection_id: int | None = None) -> HttpResponse:
@@ -27,8 +29,6 @@ def edit(request: SignedInRequest, collection_id: int | None = None) -> HttpResp
     form = CollectionForm(request.POST or None, instance=collection)
     if not form.is_valid():
         return render(request, "library/edit_collection.html", {"form": form})
-    with transaction.atomic():
-        form.save()
-        push.notify(push.ACCESS)
+    form.save()
     messages.success(request, f"Saved “{collection.name}”.")
     return redirect("collections")

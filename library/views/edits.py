@@ -11,9 +11,8 @@ from accounts.roles import SignedInRequest
 from library import edits
 from library.access import video_to_manage
 from library.forms import EditForm, UndoForm
-from library.models import Edit
-from library.player import analysis_of
-from reelrank.timecode import timecode
+from library.player import analysed
+from reelrank.errors import BadInput
 
 
 @over_socket
@@ -21,14 +20,12 @@ from reelrank.timecode import timecode
 @transaction.atomic
 def add(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     video, form = video_to_manage(request.user, video_id), EditForm(request.POST)
-    if not (analysis := analysis_of(video)):
-        return refusal("This video is not analysed yet.")
     if not form.is_valid():
         return refusal(form)
-    if form.cleaned_data["start_s"] >= analysis.duration_s:
-        return refusal(f"The stretch must start before the video ends, at {timecode(analysis.duration_s)}.")
-    end_s = min(form.cleaned_data.pop("end_s"), analysis.duration_s)
-    edits.append(request.user, video=video, end_s=end_s, **form.cleaned_data)
+    try:
+        edits.enter_stretch(request.user, analysed(video), **form.cleaned_data)
+    except BadInput as error:
+        return refusal(str(error))
     return accepted()
 
 
@@ -39,8 +36,8 @@ def undo(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     video, form = video_to_manage(request.user, video_id), UndoForm(request.POST)
     if not form.is_valid():
         return refusal(form)
-    made = video.edits.exclude(kind=Edit.Kind.UNDO).filter(client_id=form.cleaned_data["undoes"])
-    if not (span := made.values("start_s", "end_s").first()):
-        return refusal("This video has no such edit to undo.")
-    edits.append(request.user, video=video, kind=Edit.Kind.UNDO, **span, **form.cleaned_data)
+    try:
+        edits.undo(request.user, video, **form.cleaned_data)
+    except BadInput as error:
+        return refusal(str(error))
     return accepted()

@@ -40,10 +40,7 @@ def edit(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     form = VideoForm(request.POST or None, request.user, video)
     if form.is_valid():
         try:
-            with transaction.atomic():
-                facts.apply(request.user, [video], form.change)
-                if "mode" in form.change.values:
-                    intake.analyse_again(video)
+            facts.edit(request.user, video, form.change)
             return redirect(video)
         except BadInput as error:
             form.add_error(None, str(error))
@@ -92,13 +89,8 @@ def dismiss_failure(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 
 @require_POST
 def remove(request: SignedInRequest, video_id: UUID) -> HttpResponse:
-    """The sample skips the bin: it can be made again, and what was learned from it should go at once."""
-    video = video_to_manage(request.user, video_id)
     try:
-        if video.is_sample:
-            bin.destroy([video])
-        else:
-            bin.put(request.user, [video])
+        bin.remove(request.user, video_to_manage(request.user, video_id))
     except BadInput as error:
         return refusal(str(error))
     return accepted()

@@ -18,6 +18,7 @@ from library.prepared import prepared
 from ranking.blind import unfinished
 from ranking.labels import Ratings, Said, standing
 from ranking.models import Closed, Label, Sitting
+from reelrank.errors import BadInput
 
 
 def own_labels(user_id: int, video_id: UUID) -> list[Said]:
@@ -45,6 +46,14 @@ def enter(user: User, video: Video, client_id: UUID, **columns: Any) -> None:
         Sitting.objects.get_or_create(user=user, video=video)
     else:  # a stray key, taken back, must not hide the ranking from an admin
         sitting.filter(done=False).delete()
+
+
+def undo(user: User, video: Video, client_id: UUID, undoes: UUID) -> None:
+    """Raises `BadInput`."""
+    made = video.labels.filter(user=user, batch=None).exclude(kind=Label.Kind.UNDO)
+    if not (span := made.filter(client_id=undoes).values("start_s", "end_s").first()):
+        raise BadInput("You have no such label on this video to undo.")
+    enter(user, video, client_id, kind=Label.Kind.UNDO, undoes=undoes, **span)
 
 
 def finish(user_id: int, video_ids: Iterable[UUID]) -> None:

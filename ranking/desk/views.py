@@ -17,7 +17,7 @@ from library.models import Edit, Video
 from ranking.desk import sittings
 from ranking.desk.agreement import ratings_in_sight
 from ranking.desk.forms import ClosingForm, LabelForm
-from ranking.models import Label
+from reelrank.errors import BadInput
 
 
 @over_socket
@@ -40,10 +40,10 @@ def undo_label(request: SignedInRequest, video_id: UUID) -> HttpResponse:
     video, form = video_to_see(request.user, video_id), UndoForm(request.POST)
     if not form.is_valid():
         return refusal(form)
-    made = video.labels.filter(user=request.user, batch=None).exclude(kind=Label.Kind.UNDO)
-    if not (span := made.filter(client_id=form.cleaned_data["undoes"]).values("start_s", "end_s").first()):
-        return refusal("You have no such label on this video to undo.")
-    sittings.enter(request.user, video, kind=Label.Kind.UNDO, **span, **form.cleaned_data)
+    try:
+        sittings.undo(request.user, video, **form.cleaned_data)
+    except BadInput as error:
+        return refusal(str(error))
     return accepted()
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Case, Q, QuerySet, Sum, When
 from django.utils import timezone
 
 from accounts import push
 from accounts.models import User
 from library.access import shareable_videos
+from ranking.blind import unfinished_ids
 from reels import outputs
 from reels.contents import Contents
 from reels.formats import FILM
@@ -31,6 +33,29 @@ def listed_for(user: User) -> QuerySet[Share]:
 def with_files(shares: QuerySet[Share]) -> QuerySet[Share]:
     whole = shares.select_related("reel__owner", "shown", "coming")
     return whole.defer("reel__rows", "shown__recipe", "coming__recipe")
+
+
+def standing_first(shares: QuerySet[Share]) -> QuerySet[Share]:
+    return shares.order_by(Case(When(ended="", then=0), default=1), "-created", "id")
+
+
+def described(user: User, shares: list[Share]) -> list[dict[str, Any]]:
+    """Where each stands, for a list."""
+    jobs = outputs.jobs_of(share.coming for share in checked(shares) if share.coming)
+    scoring = set(map(str, unfinished_ids(user)))
+    return [
+        {
+            "share": share,
+            "job": share.coming and jobs.get(share.coming.subject),
+            "ready": bool(share.shown and share.shown.ready),
+            "latest": share.coming or share.shown,
+            # The reel would tell a rater which rallies score best.
+            "withheld": any(
+                each and scoring.intersection(each.videos) for each in (share.shown, share.coming)
+            ),
+        }
+        for share in shares
+    ]
 
 
 def hindrance(contents: Contents) -> str:
@@ -60,15 +85,26 @@ def update(share: Share) -> None:
     reel = Reel.objects.get(pk=share.reel_id)
     if cause := hindrance(contents := Contents(reel.owner, reel.clips)):
         raise ValidationError(cause)
-    others = Share.objects.exclude(pk=share.pk).exclude(shown=None).values("shown")
-    held = Output.objects.filter(pk__in=others).aggregate(total=Sum("size"))["total"] or 0
-    if held >= settings.REELS_LIMIT_BYTES:
+    if _fill_the_room(Share.objects.exclude(pk=share.pk)):
         raise ValidationError("Shared reels fill the room that this server has for them. Revoke some links.")
     output = outputs.ask_for(reel, contents, FILM)
     files = {"shown": output, "coming": None} if output.ready else {"coming": output}
     if not _standing(Share.objects.filter(pk=share.pk)).update(**files):
         raise ValidationError("This link has ended. Make a new one.")
     push.notify(TOPIC)
+
+
+def show(output: Output) -> None:
+    """To the links that wait for it, if there is still room: many can be made before any takes some."""
+    waiting = Share.objects.filter(coming=output)
+    shown = {} if _fill_the_room(Share.objects.exclude(coming=output)) else {"shown": output}
+    if waiting.update(**shown, coming=None):
+        push.notify(TOPIC)
+
+
+def _fill_the_room(shares: QuerySet[Share]) -> bool:
+    files = Output.objects.filter(pk__in=shares.exclude(shown=None).values("shown"))
+    return bool((files.aggregate(total=Sum("size"))["total"] or 0) >= settings.REELS_LIMIT_BYTES)
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Case, QuerySet, When
+from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 
@@ -13,7 +13,6 @@ from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest
-from ranking.blind import unfinished_ids
 from reels import making, outputs
 from reels.access import own_reel
 from reels.contents import Contents
@@ -69,25 +68,8 @@ class LinksPage(LivePage):
 
 
 def _links_state(user: User, shares: QuerySet[Share], query: QueryDict) -> dict[str, Any]:
-    standing_first = shares.order_by(Case(When(ended="", then=0), default=1), "-created", "id")
-    page = Paginator(standing_first, _PER_PAGE).get_page(query.get("page"))
-    standing = links.checked(page)
-    jobs = outputs.jobs_of(share.coming for share in standing if share.coming)
-    scoring = set(map(str, unfinished_ids(user)))
-    rows = [
-        {
-            "share": share,
-            "job": share.coming and jobs.get(share.coming.subject),
-            "ready": bool(share.shown and share.shown.ready),
-            "latest": share.coming or share.shown,
-            # The reel would tell a rater which rallies score best.
-            "withheld": any(
-                each and scoring.intersection(each.videos) for each in (share.shown, share.coming)
-            ),
-        }
-        for share in page
-    ]
-    return {"page": page, "rows": rows, "address": settings.PUBLIC_URL}
+    page = Paginator(links.standing_first(shares), _PER_PAGE).get_page(query.get("page"))
+    return {"page": page, "rows": links.described(user, list(page)), "address": settings.PUBLIC_URL}
 
 
 @action
