@@ -19,6 +19,7 @@ from library.models import SourceFile
 from library.models.folders import Folder, Skipped
 from library.reach import reach
 from reelrank.errors import UnusableVideo
+from reelrank.media.chapters import chapter_of
 from reelrank.records import Progress
 
 Why = Skipped.Why
@@ -59,8 +60,13 @@ class Scan:
     def _look(self) -> None:
         away, strangers = presence.check(self._files, self._progress)
         new = list(self._new_files(away)) if self._folder.path and (self._adds or away) else []
-        # Moves come first, since one may free the place of another file.
-        others = [(found, mark) for found in strangers + new if (mark := self._unless_moved(found))]
+        # Of two copies, the one with the camera's name is added, so that its next chapter finds it.
+        due = sorted(strangers + new, key=lambda found: chapter_of(found.path) is None)
+        others = []
+        for place, found in enumerate(due):  # moves come first, since one may free the place of another file
+            self._progress("Reading the new files", place / len(due))
+            if fingerprint := self._unless_moved(found):
+                others.append((found, fingerprint))
         if others:
             time.sleep(SECOND_LOOK_S)
         for place, (found, fingerprint) in enumerate(others):
@@ -84,7 +90,7 @@ class Scan:
         have, lost = {file.location for file in self._files}, presence.imported().exclude(away="")
         lost_marks, lost_sizes = set(lost.values_list("fingerprint", flat=True)), {file.size for file in away}
         for count, (folder, locations) in enumerate(walk(Path(self._folder.path), self._unreadable, inner)):
-            self._progress(f"Looking in folder {count + 1}", 0)
+            self._progress(f"Looked in {count // 100 * 100} folders", 0)  # each new stage is a write
             fresh = [each for each in locations if each not in have]
             named = [each for each in fresh if may_be_video(each) and not is_passed_over(PurePath(each))]
             self.counts["other"] += len(fresh)
@@ -104,7 +110,6 @@ class Scan:
 
     def _unless_moved(self, found: Found) -> str:
         """The fingerprint of a file that is still to be dealt with."""
-        self._progress(f"Reading {found.path.name}".encode(errors="replace").decode()[:80], 0)
         try:
             adding.check_name(found)
             if not found.regular:
