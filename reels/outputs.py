@@ -61,6 +61,7 @@ def recipe(reel: Reel, contents: Contents, kind: str) -> dict[str, Any]:
     if kind in _TABLES:
         scores = [contents.rallies[clip.key].score for clip in contents.clips]
         made["scores"] = [] if None in scores else scores
+        made["notes"] = contents.notes
     return made
 
 

@@ -7,7 +7,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import SET_NULL, Q, QuerySet
 
-from accounts import guessing, people, push
+from accounts import guessing, names, people, push
 from accounts.models import User
 from feedback.models import Entry
 from feedback.studies.models import StudyVideo
@@ -60,7 +60,7 @@ def delete_account(user: User) -> None:
     AccessLog.objects.filter(username=user.username).delete()
     LogEntry.objects.filter(content_type__model="user", object_id=str(user.pk)).delete()
     if any(stayed):
-        nobody = User(pk=user.pk, username=f"former-member-{user.pk}", is_active=False)
+        nobody = User(pk=user.pk, username=f"{names.FORMER}{user.pk}", is_active=False)
         nobody.set_unusable_password()
         while User.objects.filter(username__iexact=nobody.username).exclude(pk=user.pk).exists():
             nobody.username += "-"

@@ -6,7 +6,6 @@ import signal
 import sqlite3
 import time
 from datetime import timedelta
-from itertools import count
 from types import SimpleNamespace
 from unittest.mock import Mock
 from urllib.parse import urlencode
@@ -219,11 +218,11 @@ def test_reading_a_large_file_is_no_hang_but_reading_it_for_ever_is(monkeypatch,
     monkeypatch.setattr(stalling, "time", SimpleNamespace(monotonic=lambda: now[0]))
 
     def seconds_until_stopped(kind, bytes_a_second):
+        now[0] = 0
         pulse = stalling.Pulse(kind)
-        for second in count():
-            now[0] = second
-            if pulse.stall("Checking", second * bytes_a_second):
-                return second
+        while not pulse.stall("Checking", now[0] * bytes_a_second):
+            now[0] += 1
+        return now[0]
 
     assert seconds_until_stopped("inspect", 400) == 46
     assert seconds_until_stopped("analyse", 0) == 601

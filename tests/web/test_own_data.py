@@ -132,7 +132,7 @@ def test_a_user_who_shared_nothing_leaves_no_trace(owner, admin):
     Reel.objects.create(owner=owner.user, title="Best")
     assert "Your account is deleted" in leave(owner).text
     assert list(User.objects.all()) == [admin.user]
-    assert not (Collection.objects.exists() or Reel.objects.exists() or video.folder.exists())
+    assert not any([Collection.objects.exists(), Reel.objects.exists(), video.folder.exists()])
     assert owner.get("/").status_code == 302
 
 
@@ -164,4 +164,4 @@ def test_nothing_that_others_have_entered_or_rely_on_goes_with_an_account(admin,
     assert not Entry.objects.filter(user=admin.user).exists()
     nobody = Edit.objects.get().user
     assert nobody.username.startswith("former-member-")
-    assert not (nobody.is_active or nobody.is_admin or nobody.has_usable_password())
+    assert not any([nobody.is_active, nobody.is_admin, nobody.has_usable_password()])
