@@ -55,17 +55,19 @@ def top_moments(
     count: int,
     joins: NDArray[np.bool_] | None = None,
     levels: Floats | None = None,
+    seen: Signatures | None = None,
 ) -> list[Moment]:
     """Up to `count` moments, best first, none of which looks like a better one.
 
     Rows are in the order of play. One whose score is not finite is left out. `joins` says which rows may
     merge with the row before: not a rally, nor the first row of each video where there are several.
     `levels` are the scores less what a row's own mark adds, so that a mark does not change its moment.
+    Nor does a moment look like any of `seen`.
     """
     levels = scores if levels is None else levels
     taken: set[int] = set()
     moments: list[Moment] = []
-    shown = signatures[:0]
+    shown = signatures[:0] if seen is None else seen
     for best in _best_rows(scores, _DEPTH * count):
         if best in taken or alike(signatures[best], shown).any():
             continue

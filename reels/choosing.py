@@ -1,6 +1,7 @@
 """Which clips a filter gives, by the viewer's own taste."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import cast
@@ -9,11 +10,13 @@ from uuid import UUID
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from numpy.typing import NDArray
 
 from accounts.models import User
 from feedback.browse.filters import Matching, matching
 from ranking.scored import Scored
 from reelrank.records import Floats, Span
+from reelrank.reels import choosing as engine
 from reelrank.reels.choosing import Material, Order, choose
 from reelrank.spans import overlaps_s
 from reels.models import Clip
@@ -87,23 +90,24 @@ def unseen_part(clip: Clip, others: Sequence[Clip]) -> Clip | None:
 
 
 def next_best(found: Matching, held: Sequence[Clip], count: int) -> list[Clip]:
-    """The best rallies of the filter that the reel lacks."""
-    found = _wanted(found)
-    spans_s: dict[UUID, list[tuple[float, float]]] = {}
+    """The best rallies or moments of the filter that the reel lacks."""
+    videos, own = zip(*_by_video(_wanted(found)), strict=True)
+    spans_s: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for clip in held:
-        spans_s.setdefault(UUID(clip.video), []).append((clip.start_s, clip.end_s))
+        spans_s[clip.video].append((clip.start_s, clip.end_s))
+    shown = np.concatenate([_within(video, spans_s.get(str(video.analysis.video_id))) for video in videos])
+    # Some prove to be mostly in the reel, under the lead-in or the reaction of another.
+    picks = engine.next_best(_material(videos, np.concatenate(own)), shown, 2 * count)
+    clips = (clip_for(videos[pick.video], pick.span) for pick in picks)
+    return list(islice((clip for clip in clips if unseen_part(clip, held)), count))
 
-    def lacking() -> Iterator[Clip]:
-        for index in found.indices[np.argsort(-found.scores[found.indices], kind="stable")].tolist():
-            video, own = found.rallies.locate(index)
-            span = Span(*video.spans_s[video.kept[own]].tolist())
-            middle_s = (span.start_s + span.end_s) / 2
-            if not any(start <= middle_s < end for start, end in spans_s.get(video.analysis.video_id, ())):
-                clip = clip_for(video, span)
-                if unseen_part(clip, held):
-                    yield clip
 
-    return list(islice(lacking(), count))
+def _within(video: Scored, spans_s: Sequence[tuple[float, float]] | None) -> NDArray[np.bool_]:
+    """Which of its rallies have their middle in one of the spans."""
+    if not spans_s:
+        return np.zeros(len(video.kept), bool)
+    middles_s, (starts_s, ends_s) = video.spans_s[video.kept].mean(axis=1, keepdims=True), np.array(spans_s).T
+    return np.asarray(((starts_s <= middles_s) & (middles_s < ends_s)).any(axis=1))
 
 
 def _wanted(found: Matching) -> Matching:
@@ -117,23 +121,28 @@ def _by_video(found: Matching) -> list[tuple[Scored, Floats]]:
     """The videos that the filter found something in. A rally that it left out has no score."""
     scores = np.full(len(found.scores), np.nan)
     scores[found.indices] = found.scores[found.indices]
-    ends = np.cumsum([len(video.kept) for video in found.rallies.videos])
-    pairs = zip(found.rallies.videos, np.split(scores, ends[:-1]), strict=True)
-    return [(video, own) for video, own in pairs if np.isfinite(own).any()]
+    videos = found.rallies.videos
+    edges = np.cumsum([0, *(len(video.kept) for video in videos)])
+    holding = np.flatnonzero(np.diff(np.flatnonzero(np.isfinite(scores)).searchsorted(edges)))
+    return [(videos[at], scores[edges[at] : edges[at + 1]]) for at in holding.tolist()]
 
 
 def _material(videos: Sequence[Scored], scores: Floats) -> Material:
+    has_moments = any(video.assessment.general for video in videos)
     return Material(
         np.vstack([video.playback_s for video in videos]),
         scores,
         np.repeat(np.arange(len(videos)), [len(video.kept) for video in videos]),
-        np.vstack([_replayed_s(video) for video in videos]),
-        np.vstack([video.signatures for video in videos]),
+        _replayed_s(videos),
+        np.vstack([video.signatures for video in videos]) if has_moments else None,
     )
 
 
-def _replayed_s(video: Scored) -> Floats:
-    spans_s, indices = np.full((len(video.kept), 2), np.nan), video.replays[:, 0].astype(int)
-    np.fmin.at(spans_s[:, 0], indices, video.replays[:, 1])
-    np.fmax.at(spans_s[:, 1], indices, video.replays[:, 2])
+def _replayed_s(videos: Sequence[Scored]) -> Floats:
+    *firsts, count = np.cumsum([0, *(len(video.kept) for video in videos)])
+    replays = np.vstack([video.replays for video in videos])
+    indices = replays[:, 0].astype(int) + np.repeat(firsts, [len(video.replays) for video in videos])
+    spans_s = np.full((count, 2), np.nan)
+    np.fmin.at(spans_s[:, 0], indices, replays[:, 1])
+    np.fmax.at(spans_s[:, 1], indices, replays[:, 2])
     return spans_s

@@ -14,13 +14,17 @@ from feedback.log import active_profile
 from feedback.replay import history_in
 from feedback.sessions import rally_url
 from library.models import Video
+from library.notes.reading import RallyNotes, notes_on, said_on
 from ranking.live_model import live_model
-from ranking.snapshot import snapshot
+from ranking.scored import Scored
+from ranking.snapshot import Snapshot, snapshot
 from reelrank.models.catalogue import Catalogue
 from reelrank.spans import overlaps_s
 from reelrank.timecode import timecode
 from reels.access import usable_videos
 from reels.models import Clip
+
+_NOTHING_SAID = RallyNotes(((), ()), 0, [])
 
 
 class Rally(NamedTuple):
@@ -39,6 +43,7 @@ class Contents:
     @cached_property
     def videos(self) -> dict[str, Video]:
         found = usable_videos(self.user).filter(pk__in={clip.video for clip in self.entered})
+        found = found.defer(None).only("title", "analysis__video", "analysis__fingerprint")
         return {str(video.id): video for video in found}
 
     @cached_property
@@ -51,33 +56,56 @@ class Contents:
         return sum(clip.length_s for clip in self.clips)
 
     @cached_property
-    def rallies(self) -> dict[str, Rally]:
-        """By the clip's key."""
+    def _library(self) -> Snapshot:
+        return snapshot(live_model())
+
+    @cached_property
+    def _shown(self) -> dict[Scored, dict[str, int]]:
+        """For each video and each key of its clips, the index of the rally that the clip mostly shows."""
         by_video = defaultdict(list)
         for clip in self.clips:
-            by_video[self.videos[clip.video].id].append(clip)
-        rallies = {
-            clip.key: Rally(f"Clip at {timecode(clip.start_s)}", self._picture(clip, "poster"), None)
-            for clip in self.clips
-        }
-        library = snapshot(live_model())
-        library.load(by_video)
-        if not (videos := [each for each in map(library.video, by_video) if each and len(each.kept)]):
-            return rallies
-        assessment = Catalogue.of(each.assessment for each in videos) if videos[1:] else videos[0].assessment
-        scores = history_in(active_profile(self.user), library).taste.score(assessment)
-        first = 0
-        for video in videos:
-            clips = by_video[video.analysis.video_id]
-            noun = "Moment" if video.analysis.mode == Video.Mode.GENERAL else "Rally"
-            shared_s = overlaps_s(np.array([clip[2:] for clip in clips]), video.spans_s[video.kept])
-            for clip, own_s in zip(clips, shared_s, strict=True):
-                if own_s[index := int(own_s.argmax())] > 0:
-                    picture = self._picture(clip, str(video.kept[index]))
-                    (score,) = shown_scores(scores[first + index, np.newaxis])
-                    rallies[clip.key] = Rally(f"{noun} {index + 1}", picture, score)
-            first += len(video.kept)
+            by_video[clip.video].append(clip)
+        self._library.load(self.videos[key].id for key in by_video)
+        shown = {}
+        for key, clips in by_video.items():
+            if (video := self._library.video(self.videos[key].id)) and len(video.kept):
+                shared_s = overlaps_s(np.array([clip[2:] for clip in clips]), video.spans_s[video.kept])
+                found = zip(clips, shared_s.argmax(axis=1).tolist(), shared_s.any(axis=1), strict=True)
+                shown[video] = {clip.key: index for clip, index, any_shared in found if any_shared}
+        return shown
+
+    @cached_property
+    def rallies(self) -> dict[str, Rally]:
+        """By the clip's key."""
+        rallies = {}
+        if videos := list(self._shown):
+            rallied = Catalogue.of(each.assessment for each in videos) if videos[1:] else videos[0].assessment
+            scores, first = history_in(active_profile(self.user), self._library).taste.score(rallied), 0
+            for video, indices in self._shown.items():
+                noun, own = "Moment" if video.assessment.general else "Rally", list(indices.values())
+                columns = indices, own, video.kept[own].tolist(), shown_scores(scores[first:][own])
+                for key, index, row, score in zip(*columns, strict=True):
+                    rallies[key] = Rally(
+                        f"{noun} {index + 1}", f"{video.analysis.pictures_url}{row}.jpg", score
+                    )
+                first += len(video.kept)
+        for clip in self.clips:
+            if clip.key not in rallies:
+                poster = f"{self.videos[clip.video].analysis.pictures_url}poster.jpg"
+                rallies[clip.key] = Rally(f"Clip at {timecode(clip.start_s)}", poster, None)
         return rallies
+
+    @property
+    def notes(self) -> list[dict[str, str]]:
+        """What the user may read of each clip's rally, as columns of a table."""
+        videos = {video.analysis: video for video in self._shown}
+        by_video = notes_on(videos, said_on(videos))
+        found = {
+            key: by_video[video.analysis.video_id].of(int(video.kept[index]), self.user.pk)
+            for video, indices in self._shown.items()
+            for key, index in indices.items()
+        }
+        return [_columns(found.get(clip.key, _NOTHING_SAID)) for clip in self.clips]
 
     @property
     def titles(self) -> list[str]:
@@ -97,5 +125,12 @@ class Contents:
         where = {"stream": video.analysis.stream_url, "url": rally_url(video.id, clip.start_s)}
         return clip._asdict() | self.rallies[clip.key]._asdict() | where | {"title": video.title}
 
-    def _picture(self, clip: Clip, name: str) -> str:
-        return f"{self.videos[clip.video].analysis.pictures_url}{name}.jpg"
+
+def _columns(notes: RallyNotes) -> dict[str, str]:
+    sides = [" & ".join(side) for side in notes.sides]
+    return {
+        "players": " v ".join(filter(None, sides)),
+        "winner": (sides[notes.winner - 1] or f"Side {notes.winner}") if notes.winner else "",
+        "tags": ", ".join(notes.tags),
+        "notes": " | ".join(notes.texts),
+    }

@@ -16,7 +16,7 @@ from accounts import push
 from library import footage, observations
 from library.jobs import queue
 from library.models import Job, SourceFile, Video
-from reelrank.errors import ReelrankError, UnusableVideo
+from reelrank.errors import BadInput, ReelrankError, UnusableVideo
 from reelrank.media.decode import frames
 from reelrank.media.probe import probe
 from reelrank.media.source import Source
@@ -26,10 +26,11 @@ from reelrank.reels.clips import Clip
 from reelrank.reels.exports import formats
 from reelrank.reels.making import clip_files, portions
 from reelrank.reels.reel import Reel
-from reels import originals, upkeep
+from reels import models, originals, upkeep, uploads
 from reels.access import usable_videos
 from reels.formats import FILM, FORMATS, UNCUT
-from reels.models import Output, Share
+from reels.models import Output
+from reels.shares import links
 
 _POSTER_SIDE = 1280
 _READING = 0.05
@@ -58,6 +59,18 @@ def export(job: Job, progress: Progress) -> None:
         draft.write_bytes(formats.export(reel, extension, uncut=uncut, located=places.__getitem__))
 
 
+def try_upload(job: Job, progress: Progress) -> None:
+    """Says at once what a rendering would say of a reel's music or logo."""
+    reel_id, name = job.subject.split("/")
+    reel = models.Reel.objects.filter(pk=reel_id).defer("rows").first()
+    if reel and (upload := reel.uploads.get(name)):
+        try:
+            engine.check_files(engine.Options(**{name: reel.folder / upload["stored"]}))
+        except BadInput as error:
+            uploads.find_fault(reel, name, upload["stored"], str(error))
+    queue.finish(job)
+
+
 @contextmanager
 def _making(job: Job) -> Iterator[tuple[Output, Path]]:
     """Gives the output and where to write it, and then stores it."""
@@ -73,7 +86,7 @@ def _making(job: Job) -> Iterator[tuple[Output, Path]]:
         queue.finish(job)
         output.size, output.used = output.path.stat().st_size, timezone.now()
         output.save(update_fields=["size", "width", "height", "used"])
-        Share.objects.filter(coming=output).update(shown=output, coming=None)
+        links.show(output)
         push.notify(output.reel.topic)
     upkeep.make_room()
 
@@ -93,13 +106,14 @@ def _reel(output: Output, progress: Progress, *, tracked: bool = False) -> Reel:
         progress("Opening the videos", done / len(videos))
         sources[key] = _source(video, recipe["footage"][key])
 
-    clips, scores = [], []
+    clips, scores, details = [], [], []
     for at, (key, start_s, end_s) in enumerate(recipe["clips"]):
         clip = Clip(sources[key], Span(start_s, end_s), recipe["titles"][at] if "titles" in recipe else "")
         if clip.frames:  # where the picture stands still, a span may hold none
             clips.append(replace(clip, tracks=_tracks(videos[key], clip.span)) if tracked else clip)
             scores += recipe.get("scores", [])[at : at + 1]
-    return Reel(tuple(clips), tuple(scores), recipe.get("title", ""))
+            details += recipe.get("notes", [])[at : at + 1]
+    return Reel(tuple(clips), tuple(scores), recipe.get("title", ""), details=tuple(details))
 
 
 def _source(video: Video, fingerprint: str) -> Source:

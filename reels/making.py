@@ -26,7 +26,13 @@ MOST_PLAYERS = 100
 
 def make(user: User, reel_id: UUID, query: str, length_s: float | None, order: str, title: str) -> Reel:
     """From the rallies that the filter in `query` gives. With no length, it is all of the play."""
-    found = choosing.found_by(user, query)
+    return make_of(choosing.found_by(user, query), user, reel_id, query, length_s, order, title)
+
+
+def make_of(
+    found: Matching, user: User, reel_id: UUID, query: str, length_s: float | None, order: str, title: str
+) -> Reel:
+    """As `make`, for a caller who has what the filter gives."""
     clips = choosing.chosen(found, length_s, order)
     title = title or usual_title(found, length_s)
     return _create(user, reel_id, title, rows=clips, query=query, target_s=length_s, order=order)
@@ -45,9 +51,9 @@ def make_for_players(
     for name in players:
         own = QueryDict(query, mutable=True)
         own["not_lost_by"] = name
-        if len(matching(user, own).indices):
+        if len((found := matching(user, own)).indices):
             reel_id = uuid.uuid5(client_id, name)
-            reels.append(make(user, reel_id, own.urlencode(), length_s, order, f"{name}: {title}"))
+            reels.append(make_of(found, user, reel_id, own.urlencode(), length_s, order, f"{name}: {title}"))
         else:
             without.append(name)
     return reels, without

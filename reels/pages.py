@@ -15,6 +15,7 @@ from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest
+from feedback.browse.filters import Matching
 from library.shelf.filters import VideoFilter
 from reelrank.reels.fitting import fits
 from reelrank.timecode import timecode
@@ -69,8 +70,14 @@ def new(request: SignedInRequest) -> HttpResponse:
             query.setlist(key, values)
     form = NewForm(request.POST) if request.method == "POST" else NewForm()
     context: dict[str, Any] = _CHOICES | {"form": form, "client_id": uuid.uuid4(), "query": query.urlencode()}
+    found = None
     try:
         found = choosing.found_by(request.user, query.urlencode())
+        if form.is_valid():
+            return _made(request, form, found, query.urlencode())
+    except ValidationError as error:
+        context["causes"] = error.messages
+    if found:
         context |= {
             "found": found,
             "matches": len(choosing.video_ids(found)),
@@ -78,19 +85,15 @@ def new(request: SignedInRequest) -> HttpResponse:
             "players": found.players(),
             "length": request.POST.get("length") or length or timecode(choosing.usual_length_s(found)),
         }
-        if form.is_valid():
-            return _made(request, form, query.urlencode(), form.length_s(choosing.usual_length_s(found)))
-    except ValidationError as error:
-        context["causes"] = error.messages
     context |= _matches_state(request.user, query)
     return render(request, "reels/new.html", context, status=400 if form.is_bound else 200)
 
 
-def _made(request: SignedInRequest, form: NewForm, query: str, length_s: float | None) -> HttpResponse:
-    data = form.cleaned_data
+def _made(request: SignedInRequest, form: NewForm, found: Matching, query: str) -> HttpResponse:
+    data, length_s = form.cleaned_data, form.length_s(choosing.usual_length_s(found))
     asked = request.user, data["client_id"], query, length_s, data["order"], data["title"]
     if "for_players" not in request.POST:
-        return redirect(making.make(*asked))
+        return redirect(making.make_of(found, *asked))
     made, without = making.make_for_players(*asked)
     note = f" {', '.join(without)} lost every rally here, and so got none." if without else ""
     messages.info(request, f"Made {len(made)} reel{'s' * (len(made) != 1)}.{note}")

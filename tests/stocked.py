@@ -8,7 +8,7 @@ from feedback import replay
 from library import edits, storing
 from library.intake import personal_collection
 from library.models import Analysis, SourceFile, Video
-from library.playback import fingerprint
+from library.playback import fingerprint, together
 from reelrank.records import Break
 from tests.simulated import analysed_match
 
@@ -21,7 +21,7 @@ def restart():
 
 
 def store(video, result):
-    analysis = storing.prepare(video, result, video.source.fingerprint)
+    analysis = storing.prepare(video, result, together([file.fingerprint for file in video.files]))
     edits.replace_analysis(analysis)
     return analysis
 

@@ -22,15 +22,15 @@ def inspected(user, source):
     from library.playback import fingerprint
 
     video = Video.objects.create(collection=personal_collection(user), title=source.path.name)
-    video.sources.create(
-        location=source.path, fingerprint=fingerprint(source.path), media_type=source.media_type or ""
-    )
+    for position, (_, file) in enumerate(source.files):
+        found = {"fingerprint": fingerprint(file.path), "media_type": file.media_type or ""}
+        video.sources.create(position=position, location=file.path, **found)
     footage.remember(video, source)
     return video
 
 
 def ranked(user, path, spans_s=((0.5, 1.5), (4.5, 5.5))):
-    """A video of this file, with made-up rallies."""
+    """A video of this file or these, with made-up rallies."""
     from tests.stocked import store
 
     source = probe(path)

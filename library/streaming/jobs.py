@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from uuid import UUID
 
+from accounts import outages
 from library import footage
 from library.jobs import queue
 from library.models import Analysis, Job
@@ -19,6 +20,8 @@ from reelrank.records import Progress
 AHEAD = 4
 """How many pieces are made beyond the one that a viewer has asked for."""
 
+NO_ROOM = "This video has to be converted, and the server's disk is full."
+
 _CHECK_EVERY_S = 0.1
 
 
@@ -29,9 +32,16 @@ class _Overtaken(Exception):
 def convert(job: Job, progress: Progress) -> None:
     video_id, version, part = job.subject.split("/")
     if analysis := Analysis.objects.filter(video=UUID(video_id)).defer("segments").first():
-        maker = Maker(job, progress, analysis, version)
-        if part != PLAN:
-            maker.make(range(int(part), int(part) + 1 + AHEAD))
+        try:
+            maker = Maker(job, progress, analysis, version)
+            if part != PLAN:
+                maker.make(range(int(part), int(part) + 1 + AHEAD))
+        except OSError as error:
+            # Other jobs wait for room. This one has a viewer to tell, who asks again.
+            if outages.of(error) is not outages.FULL:
+                raise
+            queue.fail(job, NO_ROOM)
+            return
     queue.finish(job)
 
 

@@ -55,13 +55,15 @@ def part(
     analysis = analysis_to_see(request, video_id)
     if fingerprint != analysis.fingerprint or version not in (FULL, LIGHT):
         raise Http404
+    if number is not None and number >= analysis.duration_s:  # no piece but the last is under a second
+        raise Http404
     stream = Stream.of(analysis, version)
     if number is not None and cache.use(stream.path(number)):
         return file_response(request, stream.path(number), _PIECE)
     plan = stream.plan()
     if number is None and plan:
         return HttpResponse(plan.playlist(), content_type=_PLAYLIST)
-    if number is not None and number >= (len(plan) if plan else analysis.duration_s):
+    if number is not None and plan and number >= len(plan):
         raise Http404
 
     wanted, media_type = (PLAN, _PLAYLIST) if number is None else (number, _PIECE)

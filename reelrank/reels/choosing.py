@@ -92,19 +92,38 @@ def check(length_s: float | None, order: str) -> None:
 def choose(material: Material, length_s: float | None, order: Order = "match") -> list[Pick]:
     """The best reel of about this length, or with None all of the play. No two picks overlap."""
     check(length_s, order)
-    spans_s = _apart(material)
-    usable = np.isfinite(material.scores) & (spans_s[:, 1] - spans_s[:, 0] >= _SHORTEST_S)
-    scores = np.where(usable, material.scores, -np.inf)
+    spans_s, scores = _usable(material)
     if length_s is None:
         rows, spans_s = _stretches(material, spans_s, scores)
     else:
-        rows, spans_s = _fitted(material, *_candidates(material, spans_s, scores, length_s), length_s)
-    columns = rows, material.video_of[rows], spans_s, scores[rows]
-    picks = [
+        moments = min(_SPARE_MOMENTS + int(length_s / 2), _MOST_MOMENTS)
+        rows, spans_s = _fitted(material, *_candidates(material, spans_s, scores, moments), length_s)
+    picks = _picks(material, rows, spans_s)
+    return picks if order == "match" else sorted(picks, key=lambda pick: pick.score)
+
+
+def next_best(material: Material, held: NDArray[np.bool_], count: int) -> list[Pick]:
+    """What to offer a reel that shows the `held` rows, best first. No moment looks like one that it has."""
+    spans_s, scores = _usable(material)
+    seen = None if material.signatures is None else material.signatures[held & material.general]
+    rows, spans_s = _candidates(material, spans_s, np.where(held, -np.inf, scores), count, seen)
+    best = np.argsort(-scores[rows], kind="stable")[:count]
+    return _picks(material, rows[best], spans_s[best])
+
+
+def _usable(material: Material) -> tuple[Floats, Floats]:
+    """The spans and the scores. A row that cannot be shown has minus infinity."""
+    spans_s = _apart(material)
+    usable = np.isfinite(material.scores) & (spans_s[:, 1] - spans_s[:, 0] >= _SHORTEST_S)
+    return spans_s, np.where(usable, material.scores, -np.inf)
+
+
+def _picks(material: Material, rows: NDArray[np.int_], spans_s: Floats) -> list[Pick]:
+    columns = rows, material.video_of[rows], spans_s, material.scores[rows]
+    return [
         Pick(row, video, Span(*span_s), score)
         for row, video, span_s, score in zip(*(each.tolist() for each in columns), strict=True)
     ]
-    return picks if order == "match" else sorted(picks, key=lambda pick: pick.score)
 
 
 def _replayed_s(segment: Segment) -> tuple[float, float]:
@@ -143,14 +162,13 @@ def _joins(material: Material) -> NDArray[np.bool_]:
 
 
 def _candidates(
-    material: Material, spans_s: Floats, scores: Floats, length_s: float
+    material: Material, spans_s: Floats, scores: Floats, count: int, seen: Signatures | None = None
 ) -> tuple[NDArray[np.int_], Floats]:
-    """Every rally, and the best moments that do not look alike, in the order of play."""
+    """Every rally, and the `count` best moments that do not look alike, in the order of play."""
     offered, spans_s = np.isfinite(scores) & ~material.general, spans_s.copy()
     if material.signatures is not None:
-        count = min(_SPARE_MOMENTS + int(length_s / 2), _MOST_MOMENTS)
         pieces = np.where(material.general, scores, -np.inf)
-        for moment in top_moments(spans_s, pieces, material.signatures, count, _joins(material)):
+        for moment in top_moments(spans_s, pieces, material.signatures, count, _joins(material), seen=seen):
             offered[moment.best], spans_s[moment.best] = True, (moment.start_s, moment.end_s)
     return np.flatnonzero(offered), spans_s[offered]
 

@@ -1,6 +1,7 @@
 """A reel as it is handed to whatever writes it. It loads no decoder."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -21,11 +22,15 @@ class Reel:
     notes: tuple[str, ...] = ()
     """What the person who asked for it should be told."""
 
+    details: tuple[Mapping[str, str], ...] = ()
+    """Further columns of a table, the same for each clip, or none."""
+
     def __post_init__(self) -> None:
         if not self.clips:
             raise BadInput("A reel needs at least one clip.")
-        if len(self.scores) not in (0, len(self.clips)):
-            raise BadInput(f"A reel of {len(self.clips)} clips needs as many scores, or none.")
+        for name, each in {"scores": self.scores, "details": self.details}.items():
+            if len(each) not in (0, len(self.clips)):
+                raise BadInput(f"A reel of {len(self.clips)} clips needs as many {name}, or none.")
         for number, clip in enumerate(self.clips, 1):
             if not clip.frames:
                 raise BadInput(f"Clip {number} holds no frame of its video.")

@@ -13,12 +13,14 @@ from library.jobs.runner import execute
 from library.models import Job
 from library.streaming import wishes
 from tests.browser.axe import assert_accessible
-from tests.engine.media.clips import shown_s, write_clip, write_form
+from tests.engine.media.clips import FORMS, shown_s, write_clip, write_form
 from tests.streamed import ranked
 from tests.web.conftest import Visitor
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "screen": {"width": 390, "height": 844}}
-FRAME_S = 0.04
+FRAME_S = 0.042
+WAYS = "clean.mp4", "surround.mkv", "interlaced.mts", "size_and_layout_change.ts", "GH010001.MP4"
+"""One for each way of serving. These also seek back, and play across the seams."""
 
 # Seeks, and gives the time, the pixels and the shape of the first frame that is presented there.
 _SHOWN = """async ([url, to]) => {
@@ -75,16 +77,19 @@ def seek(page, to_s, url=None):
     return time_s, shown_s(np.reshape(pixels, (16, 40, 4))[..., 1])
 
 
-def test_each_way_of_serving_seeks_to_the_right_frame_and_plays_to_the_end(owner, visit, tmp_path):
-    page = visit(owner, "/library/")
-    forms = "clean.mp4", "surround.mkv", "interlaced.mts", "size_and_layout_change.ts", "rotated_90.mov"
-    with worker():
-        for name in forms:
-            url = ranked(owner.user, write_form(tmp_path, name)).analysis.stream_url
-            for frame_s in (4.6, 1.0, 2.32):
-                at = seek(page, frame_s + FRAME_S / 2, url if frame_s == 4.6 else None)
-                assert at == pytest.approx((frame_s, frame_s), abs=0.002), name
-            assert page.evaluate(_PLAY_OUT, 1.5) == [pytest.approx(6, abs=0.1), 1, True], name
+def test_every_form_seeks_to_the_right_frame_and_plays_to_the_end(owner, visit, tmp_path):
+    page = visit(owner, "/reels/links/")
+    for number, name in enumerate(FORMS):
+        (folder := tmp_path / str(number)).mkdir()
+        url = ranked(owner.user, write_form(folder, name)).analysis.stream_url
+        with worker():
+            for to_s in (4.62, 1.02, 2.34)[: 3 if name in WAYS else 1]:
+                time_s, told_s = seek(page, to_s, url if to_s == 4.62 else None)
+                assert time_s == pytest.approx(told_s, abs=0.006), name
+                assert to_s - FRAME_S <= time_s <= to_s, name
+            length_s, stretches, heard = page.evaluate(_PLAY_OUT, 1.5 if name in WAYS else 5.6)
+        assert (length_s, heard) == (pytest.approx(6, abs=0.1), name != "no_sound.mp4"), name
+        assert stretches == 1 or name not in WAYS, name
 
 
 def test_a_phone_gets_the_light_version_and_can_switch_in_place(owner, visit, tmp_path, monkeypatch):

@@ -78,7 +78,7 @@ def test_the_stream_leads_to_a_whole_playlist_and_a_piece_is_made_with_a_few_aft
     assert made(stream) == [7, 8, 9, 10, 11]
     again = owner.get(piece_url(stream, 7))
     assert {body(each) for each in (*awaited, again)} == {stream.path(7).read_bytes()}
-    assert owner.get(piece_url(stream, 15)).status_code == 404
+    assert {owner.get(piece_url(stream, number)).status_code for number in (15, 10**300)} == {404}
     assert not Job.objects.exists()
 
 
@@ -211,7 +211,7 @@ def test_on_a_full_disk_old_pieces_make_room_or_the_viewer_is_told(owner, video,
     room = 0
     owner.get(piece_url(stream, min(set(range(15)) - set(made(stream)))))
     work()
-    assert "No space left" in owner.get(f"/videos/{video.id}/stream/about").json()["problem"]
+    assert "disk is full" in owner.get(f"/videos/{video.id}/stream/about").json()["problem"]
     assert not list(stream.folder.glob("*.draft"))
 
 

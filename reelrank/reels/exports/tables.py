@@ -35,6 +35,7 @@ def _rows(reel: Reel, located: Located) -> list[dict[str, Any]]:
                     "reel_start_s": abs(round(span.start_s + shift_s, 6)),
                     "reel_end_s": round(span.end_s + shift_s, 6),
                     "score": round(reel.scores[at], 4) if reel.scores else None,
+                    **(reel.details[at] if reel.details else {}),
                 }
             )
     return rows

@@ -8,7 +8,7 @@ from reelrank.records import Progress
 from reelrank.reels.clips import Clip
 from reelrank.reels.render.options import SHAPES, Options, Rendered, Shape
 
-__all__ = ["SHAPES", "Options", "Rendered", "Shape", "render"]
+__all__ = ["SHAPES", "Options", "Rendered", "Shape", "check_files", "render"]
 
 _PLAIN = Options()
 
@@ -27,3 +27,10 @@ def render(
     from reelrank.reels.render.writing import write
 
     return write(clips, Path(path), options, progress or (lambda stage, share: None))
+
+
+def check_files(options: Options) -> None:
+    """Raises `BadInput` for music, a logo or a title that no reel could use. It reads no video."""
+    from reelrank.reels.render.writing import try_files
+
+    try_files(options)

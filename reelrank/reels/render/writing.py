@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain
 from math import inf
 from pathlib import Path
@@ -17,7 +18,7 @@ from reelrank.media.sound import Samples
 from reelrank.records import Progress
 from reelrank.reels.clips import Clip
 from reelrank.reels.render.ahead import ahead
-from reelrank.reels.render.canvas import choose_canvas
+from reelrank.reels.render.canvas import Canvas, choose_canvas
 from reelrank.reels.render.copying import REORDERED_FRAMES
 from reelrank.reels.render.loudness import RATE_HZ
 from reelrank.reels.render.options import Options, Rendered
@@ -29,6 +30,7 @@ from reelrank.reels.render.splicing import SeamFails, Splice
 
 STAGE = "Rendering"
 _ENDING = REORDERED_FRAMES + 1
+_TRIED_S = 2
 _TRIES = 4
 _THRIFT = 0.75
 """The share of the picture's bits that is left after a try that came out too large."""
@@ -76,6 +78,11 @@ def write(clips: Sequence[Clip], path: Path, options: Options, progress: Progres
     raise ReelrankError(
         f"The reel cannot be made to fit in {options.max_mb:g} MB. Allow more, or shorten it."
     )
+
+
+def try_files(options: Options) -> None:
+    overlays(options, Canvas(1280, 720, Fraction(25)))
+    music_gain(options, _TRIED_S)
 
 
 def _check_target(path: Path, inputs: Sequence[Path]) -> None:

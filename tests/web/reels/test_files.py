@@ -81,6 +81,19 @@ def test_lists_point_at_the_users_own_files_and_show_no_path_of_the_server(owner
         assert unquote(cuts[0].media_reference.target_url).endswith("/Users/ann/Movies/IMG 0042.mp4")
 
 
+def test_a_table_says_who_won_and_what_its_reader_may_read(owner, other):
+    video = film(owner, audience="members", players=["Ann", "Bo"])
+    owner.enter(video, "notes/winner", 1, side=2)
+    owner.enter(video, "notes/remark", 0, text="Private")
+    other.enter(video, "notes/remark", 1, tags="lob, =smash", text="Deep")
+    rows = csv.DictReader(io.StringIO(fetch(other, make(other, video), "csv").decode("utf-8-sig")))
+    assert [[row[name] for name in ("players", "winner", "tags", "notes")] for row in rows] == [
+        ["Ann v Bo", "", "", ""],
+        ["Ann v Bo", "Bo", "lob, =smash", "Deep"],
+        ["Ann v Bo", "", "", ""],
+    ]
+
+
 def upload(visitor, reel, slot, name, data):
     return visitor.post(f"{reel}uploads/{slot}/", {"file": SimpleUploadedFile(name, data)})
 
@@ -109,6 +122,7 @@ def test_options_music_and_logo_reach_the_file(owner, tmp_path):
     with av.open(path) as file:
         colours = list(file.decode(video=0))[12].to_ndarray(format="rgb24").astype(int)
     assert (colours[..., 1] - colours[..., 0] > 150).any()
+    assert 'role="alert">The' not in owner.get(reel).text
 
     do(owner, f"{reel}uploads/music/", remove="")
     assert owner.get(f"{reel}files/mp4").status_code == 302
@@ -118,7 +132,7 @@ def test_options_music_and_logo_reach_the_file(owner, tmp_path):
     assert not any(folder.exists() for folder in folders)
 
 
-def test_what_cannot_be_used_is_named(owner, settings, work):
+def test_what_cannot_be_used_is_named(owner, settings, work, monkeypatch):
     video = film(owner)
     reel = make(owner, video)
     assert "must end in one of" in upload(owner, reel, "music", "list.m3u8", b"#EXTM3U").text
@@ -133,7 +147,13 @@ def test_what_cannot_be_used_is_named(owner, settings, work):
         return page
 
     upload(owner, reel, "music", "song.mp3", b"not a song")
-    assert "The music is not a readable" in failure()
+    upload(owner, reel, "logo", "club.png", b"not a picture")
+    work()
+    assert all(f"The {name} is not a readable" in owner.get(reel).text for name in ("music", "logo"))
+    do(owner, f"{reel}uploads/logo/", remove="")
+    assert failure().count("The music is not a readable") == 2
+    monkeypatch.setattr("reels.uploads.MOST_BYTES", 15)
+    assert "Remove some" in upload(owner, make(owner, video), "music", "next.mp3", b"6 more").text
     do(owner, f"{reel}uploads/music/", remove="")
     do(owner, f"{reel}options/", shape="original", title="Won 🎾")
     assert "cannot draw 🎾" in failure()

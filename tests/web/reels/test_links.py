@@ -14,7 +14,7 @@ from accounts.models import User
 from library.jobs import queue
 from library.models import Collection
 from library.shelf import bin
-from reels.models import Share
+from reels.models import Output, Share
 from tests.engine.media.clips import shown_s
 from tests.web.reels.steps import SECRET, SPANS_S, assert_shows, body, clips, do, film, link, make
 
@@ -81,6 +81,15 @@ def test_a_link_shows_what_was_shared_until_its_owner_updates_it(owner, work, se
     work()
     assert_shows(body(Client().get(f"{path}/video.mp4")), SPANS_S[:1], tmp_path)
     assert "Update the link" not in owner.get(f"{reel}share/").text
+
+
+def test_links_that_are_made_at_once_do_not_outgrow_the_room(owner, work, settings):
+    video, settings.REELS_LIMIT_BYTES = film(owner), 1
+    paths = [link(owner, make(owner, video, length="1s"))[1] for _ in range(3)]
+    work()
+    assert [Client().get(f"{path}/video.mp4").status_code for path in paths] == [200, 404, 404]
+    assert Output.objects.count() == 2  # the latest stays for its maker
+    assert owner.get("/reels/links/").text.count("Update the link") == 2
 
 
 def test_a_link_that_has_ended_looks_like_none(owner, other, admin, work):

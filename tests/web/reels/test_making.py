@@ -12,7 +12,7 @@ from reels.choosing import unseen_part
 from reels.models import Clip, Reel
 from tests.stocked import analyse
 from tests.web.reels.steps import clips, do, make, starts
-from tests.web.rides import stock_ride
+from tests.web.rides import TRICK, stock_ride
 
 
 def best_starts(visitor, video, count):
@@ -60,6 +60,14 @@ def test_general_video_goes_by_moments(owner):
     assert shown == [("Moment", 40, 52)]
     do(owner, "/reels/start/", client_id=(made := uuid.uuid4()), video=ride.id, start_s=40, end_s=52)
     assert [(clip["start_s"], clip["end_s"]) for clip in clips(owner, f"/reels/{made}/")] == [(40, 52)]
+
+    def offered():
+        cards = owner.get(f"/reels/{made}/suggestions/").json()["cards"]
+        return [(card["start_s"], card["end_s"]) for card in cards]
+
+    assert offered()[0] == (4 * TRICK, 4 * TRICK + 4)  # and not the same view of the jump once more
+    do(owner, f"/reels/{made}/drop/", key=clips(owner, f"/reels/{made}/")[0]["key"])
+    assert offered()[:2] == [(40, 52), (4 * TRICK, 4 * TRICK + 4)]
 
 
 def test_bad_input_names_its_cause(owner):
