@@ -3,7 +3,6 @@
 import uuid
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import tokens
+from accounts.addresses import link_to
 from accounts.roles import SignedInRequest
 from reelrank.errors import BadInput
 
@@ -49,7 +49,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "client_id": uuid.uuid4(),
         "secret": secret,
         "tokens": request.user.tokens.all(),
-        "address": settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/"),
+        "address": link_to(request, "/api/v1/me").url,
     }
     return render(request, "accounts/tokens.html", state, status=400 if form.errors else 200)
 

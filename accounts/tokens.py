@@ -57,7 +57,7 @@ def make(user: User, name: str, days: int | None = None, client_id: uuid.UUID | 
 
 
 def use(secret: str) -> Token | None:
-    """The token, if it stands. Its use is noted once a minute, so that reading seldom takes the write lock."""
+    """The token, if it stands. Its use is noted once a minute, so reading seldom takes the write lock."""
     token = Token.objects.select_related("user").filter(digest=_digest(secret)).first()
     if not token or token.expired or not token.user.is_active:
         return None
@@ -66,15 +66,11 @@ def use(secret: str) -> Token | None:
     return token
 
 
-def end_all(user: User, **signal: Any) -> None:
-    user.tokens.all().delete()
-
-
 @receiver(post_save, sender=User)
 def _end_with_the_password(instance: User, **signal: Any) -> None:
     """Whoever knew the old password may have made a token. Django sets `_password` for a new one alone."""
     if getattr(instance, "_password", None) is not None or not instance.is_active:
-        end_all(instance)
+        instance.tokens.all().delete()
 
 
 def _digest(secret: str) -> str:

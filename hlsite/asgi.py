@@ -4,8 +4,7 @@ import asyncio
 import errno
 import os
 import re
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter
 from channels.sessions import CookieMiddleware
@@ -18,29 +17,43 @@ django_application: Any = get_asgi_application()
 
 from accounts import push  # noqa: E402  (models need the application above)
 from accounts.consumer import LivePageConsumer  # noqa: E402
-
-Message: TypeAlias = dict[str, Any]
-Receive: TypeAlias = Callable[[], Awaitable[Message]]
-Send: TypeAlias = Callable[[Any], Awaitable[None]]
+from hlsite.api import whole_file  # noqa: E402
+from hlsite.api.errors import Refused  # noqa: E402
+from hlsite.api.gate import ROOT  # noqa: E402
+from hlsite.api.whole_file import Message, Receive, Send  # noqa: E402
 
 
 async def http(scope: Message, receive: Receive, send: Send) -> None:
     """Django spools a request's whole body to disk before any view can refuse it, so cap it here."""
     headers = dict(scope["headers"])
     if b"transfer-encoding" in headers:
-        status, cause = 411, b"A request must state its length.\n"
+        status, cause = 411, "A request must state its length."
+    elif whole_file.is_one(scope):
+        return await whole_file.take(_django, scope, receive, send)
     elif int(headers.get(b"content-length", 0)) > _largest_body(scope["path"]):
-        status, cause = 413, b"The request is too large. Upload files in chunks.\n"
+        status, cause = 413, "The request is too large. Upload files in chunks."
     else:
-        try:
-            return await django_application(scope | _scheme(headers), receive, send)
-        except OSError as error:  # Django answers for every error but those of spooling the body
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            status, cause = 507, b"The server's disk is full.\n"
-    fields = [(b"connection", b"close"), (b"content-type", b"text/plain")]
+        return await _django(scope, receive, send)
+    return await _refuse(scope, send, status, cause)
+
+
+async def _django(scope: Message, receive: Receive, send: Send) -> None:
+    try:
+        await django_application(scope | _scheme(dict(scope["headers"])), receive, send)
+    except OSError as error:  # Django answers for every error but those of spooling the body
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        await _refuse(scope, send, 507, "The server's disk is full.")
+
+
+async def _refuse(scope: Message, send: Send, status: int, cause: str) -> None:
+    if scope["path"].startswith(f"{ROOT}/"):
+        media_type, body = b"application/json", Refused(status, cause).response().content
+    else:
+        media_type, body = b"text/plain", f"{cause}\n".encode()
+    fields = [(b"connection", b"close"), (b"content-type", media_type)]
     await send({"type": "http.response.start", "status": status, "headers": fields})
-    return await send({"type": "http.response.body", "body": cause})
+    await send({"type": "http.response.body", "body": body})
 
 
 def _scheme(headers: dict[bytes, bytes]) -> Message:
@@ -51,7 +64,7 @@ def _scheme(headers: dict[bytes, bytes]) -> Message:
 
 
 def _largest_body(path: str) -> int:
-    if re.fullmatch(r"/reels/[^/]+/uploads/music/", path):
+    if re.fullmatch(rf"({ROOT})?/reels/[^/]+/uploads/music/?", path):
         return settings.MUSIC_LIMIT_BYTES + 2**20
     return 2 * settings.UPLOAD_CHUNK_BYTES
 

@@ -20,6 +20,7 @@ urlpatterns = [
     path("status/<int:job_id>/retry/", status.act, {"action": "retry"}, name="retry_any_job"),
     path("status/<int:job_id>/cancel/", status.act, {"action": "cancel"}, name="cancel_any_job"),
     path("admin/", admin.site.urls),
+    path("", include("hlsite.api.urls")),
     path("", include("hlsite.own_data.urls")),
     path("", include("accounts.urls")),
     path("", include("library.urls")),
