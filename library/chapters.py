@@ -97,13 +97,9 @@ def _may_join(earlier: Video, later: Video) -> bool:
     described = later.players or later.tags or later.event or later.played_on
     if described or later.title != intake.title_of(later.source.original_name):
         return False
-    relations = [each for each in Video._meta.get_fields(include_hidden=True) if each.one_to_many]
-    for relation in relations:
-        model: Any = relation.related_model
-        if (
-            model not in _DERIVED
-            and model._base_manager.filter(**{relation.remote_field.name: later}).exists()
-        ):
+    fields: Any = Video._meta.get_fields(include_hidden=True)
+    for relation in (each for each in fields if each.one_to_many and each.related_model not in _DERIVED):
+        if relation.related_model._base_manager.filter(**{relation.field.name: later}).exists():
             return False
     return not any(answer for _, answer in intake.absorbing.send(None, video=later))
 

@@ -16,6 +16,7 @@ from accounts import push
 from library.folders.walking import Found, is_bare, looked_at
 from library.jobs import queue
 from library.models import Job, SourceFile, Video
+from library.models.jobs import CANCELLED
 from library.playback import fingerprint
 from library.reach import reach
 from reelrank.errors import UnusableVideo
@@ -90,7 +91,7 @@ def mark(files: Iterable[Known], away: str) -> None:
 def welcome_back(files: QuerySet[SourceFile]) -> None:
     """Corrections and conversions name their video as their subject."""
     subjects = [str(each) for each in files.values_list("video", flat=True)]
-    queue.retry(Job.objects.filter(subject__in=subjects).exclude(error=queue.CANCELLED))
+    queue.retry(Job.objects.filter(subject__in=subjects).exclude(error=CANCELLED))
 
 
 def resume_work() -> None:

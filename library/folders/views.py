@@ -1,5 +1,6 @@
 """The admins' page of imported and watched folders."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ class FolderForm(forms.Form):
     collection = forms.ModelChoiceField(Collection.objects.none(), required=False)
     watch = forms.BooleanField(required=False)
 
-    def __init__(self, given: QueryDict, user: User) -> None:
+    def __init__(self, given: Mapping[str, Any], user: User) -> None:
         super().__init__(given)
         field: Any = self.fields["collection"]
         field.queryset = access.own_collections(user)

@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.models import User
+from accounts import people
 from accounts.roles import SignedInRequest, require_admin
 from library import allowances
 
@@ -17,7 +17,7 @@ _PAGE_SIZE = 50
 
 
 class LimitForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.all())
+    user = forms.ModelChoiceField(people.everyone())
     gigabytes = forms.FloatField(min_value=0, max_value=10**9, required=False)
 
 
@@ -31,7 +31,7 @@ def storage(request: SignedInRequest) -> HttpResponse:
         else:
             messages.error(request, "A limit is a number of gigabytes, from 0.")
         return redirect(request.get_full_path())
-    page = Paginator(User.objects.order_by("username"), _PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(people.everyone().order_by("username"), _PAGE_SIZE).get_page(request.GET.get("page"))
     users = list(page)
     rows = [
         (user, use, f"{use.limit / 10**9:.10g}")

@@ -73,7 +73,7 @@ def check(request: SignedInRequest) -> HttpResponse:
     given = form.cleaned_data
     sampled = given["samples"].read(SAMPLES * SAMPLE_BYTES)
     key = uploads.key_of(given["size"], given["modified"], sampled)
-    if upload := uploads.resume(request.user, _collection(request.user, given["collection"]), key):
+    if upload := uploads.resume(request.user, collection_for(request.user, given["collection"]), key):
         return JsonResponse({"key": key, "unfinished": reverse("upload", args=[upload.id])})
     if video := duplicates.lookalike(request.user, given["size"], sampled):
         twin = {
@@ -101,7 +101,7 @@ def create(request: SignedInRequest) -> HttpResponse:
     file = uploads.Announced(
         metadata.get("filename", ""), size, modified_ns, metadata.get("key", ""), bool(metadata.get("again"))
     )
-    upload = uploads.begin(request.user, _collection(request.user, collection_id), file)
+    upload = uploads.begin(request.user, collection_for(request.user, collection_id), file)
     return _answer(201, {"Location": reverse("upload", args=[upload.id])})
 
 
@@ -111,11 +111,7 @@ def create(request: SignedInRequest) -> HttpResponse:
 def transfer(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     if not (upload := Upload.objects.filter(pk=upload_id, user=request.user).first()):
         # The answer to the last chunk may have been lost. Saying "unknown" would upload it all again.
-        # Its id stays in its location when it becomes a chapter of another video.
-        done = SourceFile.objects.filter(uploader=request.user, location__contains=str(upload_id))
-        if request.method == "HEAD" and (
-            size := done.order_by("position").values_list("size", flat=True).first()
-        ):
+        if request.method == "HEAD" and (size := file_from(request.user, upload_id).size):
             return _position(200, size, size)
         raise Http404
 
@@ -131,7 +127,15 @@ def transfer(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     return _position(204, uploads.append(upload, offset, request, length), upload.size)
 
 
-def _collection(user: User, collection_id: int | None) -> Collection:
+def file_from(user: User, upload_id: UUID) -> SourceFile:
+    """What an upload has become. Its id stays in its location, even as a chapter of another video."""
+    done = SourceFile.objects.filter(uploader=user, location__contains=str(upload_id))
+    if not (file := done.order_by("position").first()):
+        raise Http404
+    return file
+
+
+def collection_for(user: User, collection_id: int | None) -> Collection:
     if not collection_id:
         return intake.personal_collection(user)
     if found := access.own_collections(user).filter(pk=collection_id).first():
