@@ -1,6 +1,7 @@
 """Playing rallies back to back in Chromium, beside one video element that seeks from each to the next.
 
 The video is 720p with a keyframe every 2 s, and every frame between the rallies is red.
+Each rally is bluer than the one before, so that a frame left over from an earlier one shows too.
 """
 
 import base64
@@ -22,8 +23,10 @@ _RATE, _RALLIES = 25, 16
 _RALLY_FRAMES, _EVERY_FRAMES = 40, 57  # so that the rallies start all over a group of pictures
 _CLICK_TARGET_MS = 200
 _BUSY_MS = 150
+_BLUER = 15
 
-# A cut's delay: from the last frame of one rally until the next is moving, less those frames' length.
+# A cut's delay: from the last frame shown of one rally until the next is moving, less those frames' length.
+# And how much of the rally's end was not shown.
 _PLAY = """async ({ naive, busyMs, frameS }) => {
   const { player } = await import("/static/js/player.js");
   const spans = player.segments.map(({ playback }) => playback);
@@ -61,7 +64,8 @@ _PLAY = """async ({ naive, busyMs, frameS }) => {
   return spans.slice(1).map(([from, to], row) => {
     const last = frames.findLast(([time]) => spans[row][0] < time && time < spans[row][1] && time < from);
     const moving = frames.find(([time]) => from + frameS < time && time < to);
-    return moving[1] - last[1] - 1000 * (spans[row][1] - last[0] + moving[0] - from);
+    const lost = spans[row][1] - last[0] - frameS / 2;
+    return [moving[1] - last[1] - 1000 * (frameS / 2 + moving[0] - from), 1000 * lost];
   });
 }"""
 
@@ -104,6 +108,7 @@ def _draw(file: Path, rng: np.random.Generator) -> None:
         sound = container.add_stream("aac", 48_000, layout="mono")
         for number in range(_RALLIES * _EVERY_FRAMES):
             picture = np.array(texture[:, number : number + 1280], np.uint8)
+            picture[..., 2] = _BLUER * (number // _EVERY_FRAMES)
             if number % _EVERY_FRAMES >= _RALLY_FRAMES:
                 picture[..., 1:] = 0
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture)))
@@ -128,12 +133,13 @@ def _stock(rng: np.random.Generator) -> str:
     return str(video.get_absolute_url())
 
 
-def _play(page: Page, naive: bool, busy_ms: int = 0) -> list[float]:
-    return list(page.evaluate(_PLAY, {"naive": naive, "busyMs": busy_ms, "frameS": 1 / _RATE}))
+def _play(page: Page, naive: bool, busy_ms: int = 0) -> list[list[float]]:
+    cuts = page.evaluate(_PLAY, {"naive": naive, "busyMs": busy_ms, "frameS": 1 / _RATE})
+    return [list(column) for column in zip(*cuts, strict=True)]
 
 
-def _red_flashes(page: Page, naive: bool, busy_ms: int) -> int:
-    """How often the middle of the picture turns red, in a recording of the screen."""
+def _flashes(page: Page, naive: bool, busy_ms: int) -> int:
+    """How often the middle of the picture turns red or black or goes back, in a recording of the screen."""
     session, pictures = page.context.new_cdp_session(page), []
 
     def keep(frame: dict[str, str]) -> None:
@@ -150,7 +156,9 @@ def _red_flashes(page: Page, naive: bool, busy_ms: int) -> int:
     decoded = [cv2.imdecode(np.frombuffer(base64.b64decode(each), np.uint8), 1) for each in pictures]
     colours = np.array([np.asarray(each)[20:28, 20:36].mean((0, 1)) for each in decoded])
     red = (colours[:, 2] > 60) & (colours[:, 1] < 30)
-    return int(np.sum(red[1:] & ~red[:-1]))
+    rows = np.where(red, 0, colours[:, 0] / _BLUER)
+    stray = red | (rows < np.maximum.accumulate(rows) - 0.6)
+    return int(np.sum(stray[1:] & ~stray[:-1]))
 
 
 def _spread(times_ms: list[float]) -> str:
@@ -161,14 +169,15 @@ def main() -> None:
     with new_viewer(options(__doc__).parse_args().seed) as viewer:
         viewer.open(_stock(viewer.rng))
         page = viewer.page
-        own_ms, naive_ms = _play(page, naive=False), _play(page, naive=True)
+        (own_ms, lost_ms), (naive_ms, _) = _play(page, naive=False), _play(page, naive=True)
         met = statistics.median(own_ms) < 1000 / _RATE
         rows = [
             Row("delay at a cut", _spread(own_ms), "one frame", met),
             Row("  by seeking", _spread(naive_ms)),
+            Row("left off a rally's end", _spread(lost_ms)),
         ]
         for words, busy_ms in (("", 0), (f", scripts busy {_BUSY_MS} ms at a time", _BUSY_MS)):
-            own, naive = (_red_flashes(page, each, busy_ms) for each in (False, True))
+            own, naive = (_flashes(page, each, busy_ms) for each in (False, True))
             rows += [Row(f"cuts with a stray frame{words}", f"{own} of {_RALLIES}", "0", not own)]
             rows += [Row("  by seeking", f"{naive} of {_RALLIES}")]
         for words, pointing_ms in (("after pointing for 300 ms", 300), ("unannounced", 0)):

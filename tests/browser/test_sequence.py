@@ -21,7 +21,7 @@ SET_UP = """async (files) => {
   Object.assign(window, { seen: [], entered: [], ended: 0 });
   sequence.addEventListener("clip", () => entered.push(sequence.clip.from));
   sequence.addEventListener("ended", () => (ended += 1));
-  const opaque = (video) => getComputedStyle(video).opacity === "1";
+  const opaque = (video) => getComputedStyle(video).opacity > 0.5;
   for (const video of box.children) {
     Object.assign(video.style, { position: "absolute", width: "100%", height: "100%", objectFit: "fill" });
     video.muted = true;

@@ -1,7 +1,7 @@
 // Plays clips back to back, from one video or many. A clip is {stream, from, to}, and may carry anything else.
 //
 // Two video elements take turns. The spare one lies beneath, parked on the next clip's first frame. The one above
-// is taken away during its last frame by an animation, which the browser runs on time even while scripts are busy.
+// is taken away just before its end by an animation, which the browser runs on time even while scripts are busy.
 //
 // Fires "clip" when another becomes current, "time" as the playhead moves, "ended" after the last clip,
 // and "change" when it starts, stops, waits or changes speed or volume.
@@ -11,7 +11,11 @@ import { Deck, SLACK_S } from "./deck.js";
 
 const PARK_S = 8; // before the end of a clip: time enough to fetch the next, or to have it converted
 const AIM_S = 2; // before the end of a clip: a script that is busy for less cannot delay the cut
-const DRIFT_MS = 2;
+/** Frames and animations reach the screen by different threads, and on a busy machine the cut may come this late. */
+const EARLY_S = 0.12;
+/** Chromium draws no video that is wholly covered, and would show black where it is uncovered. */
+const ALL_BUT_OPAQUE = 0.998;
+const DRIFT_MS = 10;
 const STALE_S = 0.6;
 const USUAL_FRAME_S = 1 / 30; // until two frames have been seen
 const BEFORE_S = 0.1; // a seek to just before a clip has not left it
@@ -227,16 +231,15 @@ export class Sequence extends EventTarget {
     // A frame from before a seek may still be reported after it.
     const current = !video.paused && !video.seeking && Math.abs(mediaTime - video.currentTime) < STALE_S * Math.max(1, video.playbackRate);
     if (!current || !clip || this.#left(mediaTime) > AIM_S) return this.#tick();
-    const frameS = this.#front.frameS ?? USUAL_FRAME_S;
-    const toCome = Math.ceil((clip.to - SLACK_S - mediaTime) / frameS) - 1;
+    if (mediaTime >= clip.to - SLACK_S) return this.#advance();
     const after = this.#after(this.#following());
     const waits = after && !this.#covered && this.#spare.parkedOn(after) && this.#spare.showing;
-    // If the next is late, the last frame is held for it. Should this script be late too, the screen goes black.
-    if (toCome < 0 || (toCome === 0 && after && !waits)) return this.#advance();
-    const byFrames = expectedDisplayTime + (1000 * (toCome + 0.5) * frameS) / video.playbackRate;
     // A picture that has fallen behind the sound catches up in a leap.
-    const byClock = performance.now() + 1000 * this.#left();
-    if (after) this.#aimCut(Math.min(byFrames, byClock));
+    const cutAt = Math.min(expectedDisplayTime + 1000 * this.#left(mediaTime), performance.now() + 1000 * this.#left()) - 1000 * EARLY_S;
+    const nextFrameAt = expectedDisplayTime + (1000 * (this.#front.frameS ?? USUAL_FRAME_S)) / video.playbackRate;
+    // If the next is late, this frame is held for it. Should this script be late too, the screen goes black.
+    if (after && !waits && nextFrameAt >= cutAt) return this.#advance();
+    if (after) this.#aimCut(cutAt);
     else this.#holdCut();
     this.#tick();
   }
@@ -244,7 +247,7 @@ export class Sequence extends EventTarget {
   #aimCut(at) {
     if (Math.abs(this.#cut?.effect.getTiming().duration - at) < DRIFT_MS) return;
     this.#holdCut();
-    this.#cut = this.video.animate({ opacity: [1, 0] }, { duration: at, easing: "step-end", fill: "forwards" });
+    this.#cut = this.video.animate({ opacity: [ALL_BUT_OPAQUE, 0] }, { duration: at, easing: "step-end", fill: "forwards" });
     this.#cut.startTime = 0;
     this.#cut.onfinish = ({ target }) => target === this.#cut && this.#advance();
   }
@@ -272,7 +275,7 @@ export class Sequence extends EventTarget {
     const next = this.#following();
     const after = this.#after(next);
     const playing = !this.video.paused || this.video.ended;
-    const overrun = this.#cut?.playState === "finished" || this.#left() <= 0;
+    const overrun = this.#left() < EARLY_S / 2;
     if (!next) this.video.pause();
     if (after) this.#show(after, true);
     if (after && overrun) this.#uncover();
