@@ -36,7 +36,7 @@ class Analysis(models.Model):
     breaks = models.JSONField(default=list, help_text="As found: the start, end and kind of each.")
     damage = models.JSONField(default=list, help_text="What could not be read of the file.")
     corrections = models.JSONField(default=list, help_text="The ids of the edits that shaped its segments.")
-    redrawn = models.JSONField(default=list, help_text="The start and end of each correction, undone or not.")
+    redrawn = models.JSONField(default=list, help_text="Each correction, as `library.rows` takes them.")
 
     # These follow from the above and the video's edits. `library.edits` keeps them up to date.
     left_out = models.JSONField(default=list, help_text="The start, end and reason of each stretch.")

@@ -1,6 +1,6 @@
 """A video's segments as a file sees them: where each label belongs, and the spans that an import brings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 from statistics import median
@@ -11,7 +11,7 @@ import numpy as np
 from library.models import Video
 from library.models.analyses import Detection
 from library.own_spans import spans_of
-from library.rows import row_at
+from library.rows import Redrawn, row_at
 from ranking.labels import Rater, Said
 from ranking.models import Label
 from ranking.sheets.values import Word
@@ -29,7 +29,7 @@ class Segments:
         self,
         spans_s: Iterable[Iterable[float]],
         kept: Iterable[int] | None = None,
-        redrawn: Sequence[Sequence[float]] = (),
+        redrawn: Redrawn = (),
     ) -> None:
         self.spans = [to_the_millisecond(*span) for span in spans_s]
         self._kept, self._redrawn = list(range(len(self.spans)) if kept is None else kept), redrawn

@@ -59,7 +59,7 @@ def worked(steps):
 
 
 def row_of(span, rallies, changes):
-    return row_at(np.array(rallies), range(len(rallies)), [each[:2] for each in changes], *span)
+    return row_at(np.array(rallies), range(len(rallies)), changes, *span)
 
 
 @given(steps)
@@ -76,6 +76,7 @@ def test_no_correction_and_no_undoing_of_one_loses_an_entry(steps):
             assert min(after[row][1], span[1]) > max(after[row][0], span[0])
             assert span not in after or after[row] == span
             assert before[row_of(span, before, changes)] == span
+        assert None not in [row_of(span, after, changes) for span in FOUND]
         # What is entered on a corrected rally stays in use when the correction is undone.
         for span in after:
             if any(start_s < span[1] and span[0] < end_s for start_s, end_s in before):
@@ -101,5 +102,12 @@ def test_a_rally_that_a_new_analysis_joins_to_a_corrected_one_stays():
     assert corrected([(5, 45)], [Change(5, 30, [(6, 20)])], DURATION_S) == [(6, 20), (30, 45)]
 
 
+def test_an_entry_stays_off_a_neighbour_that_only_reached_into_its_rally():
+    pushed = [Change(5, 45, [(5, 38), (38, 45)])]
+    assert row_at(np.array(pushed[0].spans_s), [0], pushed, 35, 45) == 1  # which is deleted
+    added_and_undone = [Change(20, 26, []), Change(5, 21, [(5, 21)])]
+    assert row_at(np.array([(5, 21)]), [0], added_and_undone, 20, 26) is None
+
+
 def test_an_entry_that_no_correction_touched_still_needs_half():
-    assert row_at(np.array([[5.0, 8.0]]), [0], [[50, 60]], 5, 15) is None
+    assert row_at(np.array([[5.0, 8.0]]), [0], [(50, 60, [])], 5, 15) is None

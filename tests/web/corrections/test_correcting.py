@@ -84,13 +84,13 @@ def test_all_that_was_entered_follows_its_rally_through_corrections_a_new_analys
         scored = {"video": video, "score": 0.2 * row + 0.2, **span_of(video, row)}
         Label.objects.create(user=admin.user, client_id=uuid.uuid4(), **scored)
     reel = make(admin, video)
-    cut = [(clip["from"], clip["to"]) for clip in clips(admin, reel)]
+    cut = [(clip["start_s"], clip["end_s"]) for clip in clips(admin, reel)]
     assert len(cut) == 4
 
     def entered():
         """Of each rally that counts: its mark, its score, its tags and its winner."""
         work()
-        assert [(clip["from"], clip["to"]) for clip in clips(admin, reel)] == cut
+        assert [(clip["start_s"], clip["end_s"]) for clip in clips(admin, reel)] == cut
         (ratings,) = ratings_of(Video.objects.all())
         found = matching(admin.user, QueryDict("sort=time"))
         said = [("".join(each.tags), *each.winners) for each in found.notes(found.indices)]
