@@ -1,9 +1,9 @@
 """The rallies that an address asks for, of those that its user may see."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 import numpy as np
@@ -19,7 +19,7 @@ from feedback.log import active_profile
 from feedback.models import Profile
 from feedback.replay import history_in
 from library.access import playable_video_ids
-from library.notes.reading import Mask, RallyNotes, VideoNotes, notes_on
+from library.notes.reading import Mask, RallyNotes, Remark, Said, VideoNotes, notes_on, said_on
 from library.shelf import names
 from library.words.searching import Found, search
 from ranking.blind import unfinished_ids
@@ -27,6 +27,8 @@ from ranking.live_model import LiveModel, live_model
 from ranking.scored import Scored
 from ranking.snapshot import Rally, Stack, snapshot
 from reelrank.records import Floats
+
+Notes = TypeVar("Notes", Said, VideoNotes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,11 @@ class Scope:
         return [each for each in self.rallies.videos if each.analysis.video_id in self.video_ids]
 
     @cached_property
-    def notes(self) -> dict[UUID, VideoNotes]:
-        return notes_on({each.analysis: each for each in self.videos})
+    def said(self) -> dict[UUID, Said]:
+        return said_on({each.analysis: each for each in self.videos})
+
+    def notes(self, videos: Iterable[Scored]) -> dict[UUID, VideoNotes]:
+        return notes_on({each.analysis: each for each in videos}, self.said)
 
     def spread(self, values: NDArray[Any], elsewhere: Any) -> NDArray[Any]:
         """From the rallies of these videos, end to end, to all indices."""
@@ -54,8 +59,8 @@ class Scope:
         spread[self.visible] = values
         return spread
 
-    def noted(self, by_row: Callable[[VideoNotes], Mask]) -> Mask:
-        parts = (by_row(self.notes[each.analysis.video_id])[each.kept] for each in self.videos)
+    def noted(self, notes: Mapping[UUID, Notes], by_row: Callable[[Notes], Mask]) -> Mask:
+        parts = (by_row(notes[each.analysis.video_id])[each.kept] for each in self.videos)
         return self.spread(np.concatenate([np.empty(0, bool), *parts]), False)
 
     def holding(self, rallies: Iterable[Rally]) -> Mask:
@@ -99,9 +104,10 @@ class Matching:
         """Of one of `MEASURES`, for every index."""
         return self.scores if name == SCORE else values_of(self.rallies, name)
 
-    def notes(self, index: int) -> RallyNotes:
-        video, own = self.rallies.locate(index)
-        return self.scope.notes[video.analysis.video_id].of(int(video.kept[own]), self.profile.user_id)
+    def notes(self, indices: Iterable[int]) -> list[RallyNotes]:
+        places = list(map(self.rallies.locate, indices))
+        notes, reader_id = self.scope.notes(video for video, _ in places), self.profile.user_id
+        return [notes[video.analysis.video_id].of(int(video.kept[own]), reader_id) for video, own in places]
 
     def players(self) -> list[str]:
         """Whoever plays in a rally that matches, in the order of the alphabet."""
@@ -112,7 +118,7 @@ class Matching:
         return names.usual_spellings(
             name
             for video, own in zip(videos, parts, strict=False)
-            for name in self.scope.notes[video.analysis.video_id].players_in(video.kept[own])
+            for name in self.scope.said[video.analysis.video_id].players_in(video.kept[own])
         )
 
 
@@ -173,19 +179,23 @@ def _by_marks(found: Matching) -> Iterator[Mask]:
 
 
 def _by_notes(found: Matching) -> Iterator[Mask]:
-    asked, noted, reader_id = found.filter.cleaned_data, found.scope.noted, found.profile.user_id
+    asked, scope = found.filter.cleaned_data, found.scope
+
+    def remarked(wanted: Callable[[Remark], bool]) -> Mask:
+        return scope.noted(scope.said, lambda said: said.remarked(found.profile.user_id, wanted))
+
     if asked["playing"]:
-        yield noted(lambda notes: notes.side_of(asked["playing"]) > 0)
+        yield scope.noted(scope.said, lambda said: said.side_of(asked["playing"]) > 0)
     if asked["won_by"]:
-        yield noted(lambda notes: notes.won_by(asked["won_by"]))
+        yield scope.noted(scope.notes(scope.videos), lambda notes: notes.won_by(asked["won_by"]))
     if asked["not_lost_by"]:
-        yield noted(lambda notes: notes.not_lost_by(asked["not_lost_by"]))
+        yield scope.noted(scope.notes(scope.videos), lambda notes: notes.not_lost_by(asked["not_lost_by"]))
     if tag := names.key(asked["rally_tag"]):
-        yield noted(lambda notes: notes.remarked(reader_id, lambda each: tag in map(names.key, each.tags)))
+        yield remarked(lambda each: tag in map(names.key, each.tags))
     if asked["note"]:
         # Punctuation alone is looked for as it is.
         words = names.plain(asked["note"]).split() or [asked["note"]]
-        yield noted(lambda notes: notes.remarked(reader_id, lambda each: each.says(words)))
+        yield remarked(lambda each: each.says(words))
 
 
 def _ordered(found: Matching, indices: NDArray[np.int_]) -> NDArray[np.int_]:

@@ -56,6 +56,14 @@ class RemarkForm(NoteForm):
         return {name: self.cleaned_data[name] for name in ("tags", "text", "shared", "replaces")}
 
 
+class HideForm(NoteForm):
+    remark = forms.UUIDField()
+
+    @property
+    def value(self) -> dict[str, Any]:
+        return {"remark": self.cleaned_data["remark"].hex}
+
+
 class PlayersForm(NoteForm):
     """A side may be left empty, as for an opponent whom nobody knows."""
 

@@ -18,7 +18,7 @@ from library.access import manages, video_to_see
 from library.models import Analysis
 from library.models.notes import Note
 from library.notes import writing
-from library.notes.forms import NoteForm, PlayersForm, RemarkForm, WinnerForm
+from library.notes.forms import HideForm, NoteForm, PlayersForm, RemarkForm, WinnerForm
 from library.notes.reading import notes_of
 from library.player import analysis_of
 from library.shelf import names
@@ -29,6 +29,7 @@ FORMS: dict[str, type[NoteForm]] = {
     Note.Kind.REMARK: RemarkForm,
     Note.Kind.PLAYERS: PlayersForm,
     Note.Kind.WINNER: WinnerForm,
+    Note.Kind.HIDE: HideForm,
 }
 
 
@@ -55,7 +56,7 @@ def read(request: SignedInRequest, video_id: UUID) -> HttpResponse:
 def _offered_tags(user: User, analysis: Analysis) -> list[str]:
     """The commonest of this video's, and of those that the user has lately given anywhere."""
     latest = Note.objects.filter(user=user, kind=Note.Kind.REMARK).reverse()[:_LOOKED_BACK]
-    used = Counter(notes_of(analysis).tags(user.pk))
+    used = Counter(notes_of(analysis).said.tags(user.pk))
     used.update(tag for value in latest.values_list("value", flat=True) for tag in value["tags"])
     return names.usual_spellings(tag for tag, _ in used.most_common(_OFFERED))
 
@@ -73,7 +74,7 @@ def rallies_for(user: User, analysis: Analysis) -> list[dict[str, Any]]:
             "winner": rally.winner,
             "remarks": [
                 {"id": each.id.hex, "author": authors.get(each.author_id)}
-                | {"tags": each.tags, "text": each.text, "shared": each.shared}
+                | {"tags": each.tags, "text": each.text, "shared": each.shared, "hidden": each.hidden}
                 for each in rally.remarks
             ],
         }

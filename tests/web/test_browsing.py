@@ -12,6 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from feedback.browse.filters import matching
 from feedback.browse.measures import MEASURES
 from feedback.browse.pages import PAGE_SIZE
+from library.notes import reading
 from reelrank.records import EXTRAS, FEATURES
 from tests.noted import name_players, remark, say_winner, span_of
 
@@ -159,3 +160,15 @@ def test_the_number_of_queries_does_not_grow_with_the_library(owner):
         return len(made)
 
     assert queries(1) == queries(4)
+
+
+def test_a_page_reads_the_winners_of_its_own_videos_alone(owner, monkeypatch):
+    first, second = (owner.stock(rallies=PAGE_SIZE, seed=seed, players=["Ann", "Bob"]) for seed in range(2))
+    say_winner(owner, first, 0, 1)
+    say_winner(owner, second, 0, 2)
+    read, side_now = [], reading._side_now
+    monkeypatch.setattr(
+        reading, "_side_now", lambda *sides, **won: read.append(won) or side_now(*sides, **won)
+    )
+    assert cards(owner, sort="time")[0]["why"] == "Ann won"
+    assert read == [{"side": 1, "names": ["Ann"]}]

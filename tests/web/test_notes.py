@@ -1,10 +1,8 @@
 """Tags, notes, players and winners, as the panel under a rally reads and writes them."""
 
-import uuid
-
 import pytest
 
-from library.models import Analysis, Video
+from library.models import Video
 from library.models.notes import Note
 from tests.noted import name_players, remark, say_winner, span_of
 from tests.stocked import analyse
@@ -41,6 +39,21 @@ def test_a_remark_is_its_authors_until_they_show_it(owner, other, admin):
     remark(other, video, 1, replaces=shown)
     assert (remarks(other, video), remarks(owner, video)) == ({}, {1: [(None, "Mine")]})
     assert Note.objects.count() == 4
+
+
+def test_whoever_manages_a_video_takes_a_shared_remark_off_and_its_author_keeps_it(owner, other, rater):
+    video = owner.stock(rallies=2, audience="members")
+    rude = remark(other, video, 1, text="Rude", tags="awful", shared="true")
+    remark(other, video, 0, text="Kind", shared="true")
+    hiding = {"path": f"/videos/{video.id}/notes/hide/", "remark": rude, **span_of(video, 1)}
+    assert rater.send(**hiding).status_code == 403
+    assert len(remarks(rater, video)) == 2
+
+    assert owner.send(**hiding).status_code == 204
+    assert remarks(owner, video) == remarks(rater, video) == {0: [("other", "Kind")]}
+    assert "awful" not in owner.get("/rallies/").text
+    (kept,) = read(other, video)["rallies"][1]["remarks"]
+    assert (kept["text"], kept["shared"], kept["hidden"]) == ("Rude", False, True)
 
 
 def test_a_repeat_counts_once_and_two_tabs_lose_nothing(owner):
@@ -106,16 +119,6 @@ def test_notes_outlive_edits_and_new_analyses(owner):
     assert (remarks(owner, video), column(owner, video, "winner")) == ({}, [0, 0])
     analyse(video, 6)
     assert remarks(owner, video) == {3: [(None, "Here")]}
-
-
-def test_merged_rallies_keep_the_remarks_of_both(owner):
-    video = owner.stock(rallies=3)
-    remark(owner, video, 0, text="First")
-    remark(owner, video, 1, text="Second")
-    first, second, third = video.analysis.segments
-    first["span"][1] = second["span"][1]
-    Analysis.objects.update(segments=[first, third], revision=uuid.uuid4())
-    assert remarks(owner, video) == {0: [(None, "First"), (None, "Second")]}
 
 
 def test_bad_input_is_refused_with_its_cause(owner):

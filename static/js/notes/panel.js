@@ -24,10 +24,12 @@ async function loaded() {
   toast("This rally's notes could not be fetched. Check the connection.", "bad");
 }
 
-function remarkLine({ author, tags, text, shared }) {
+function remarkLine({ id, author, tags, text, shared, hidden }, manages) {
   const line = element("li", "", "");
   line.append(...tags.map((tag) => element("span", "chip", tag)), element("span", "remark-text", text));
-  line.append(element("span", "hint", author ?? (shared ? "You, shown to all" : "Only you")));
+  const own = hidden ? "Only you, since the video's owner or an admin hid it" : shared ? "You, shown to all" : "Only you";
+  line.append(element("span", "hint", author ?? own));
+  if (author && manages) line.append(Object.assign(element("button", "chip hide-remark", "Hide"), { value: id, title: "Hide it from all but its author" }));
   return line;
 }
 
@@ -47,7 +49,7 @@ function draw() {
     button.setAttribute("aria-pressed", winner === at + 1);
   }
   // Text that is being selected stays selected.
-  if (drawn !== (drawn = JSON.stringify(remarks))) byId("notes-remarks").replaceChildren(...remarks.map(remarkLine));
+  if (drawn !== (drawn = JSON.stringify(remarks))) byId("notes-remarks").replaceChildren(...remarks.map((each) => remarkLine(each, manages)));
   if (said) for (const editor of [remarkEditor, playersEditor]) editor.follow(rally);
 }
 
@@ -60,6 +62,16 @@ function setWinner(side) {
   if (document.fullscreenElement || !byId("notes-winners").offsetParent) {
     toast(side ? `${nameOf(notes.at(span)?.sides ?? [[], []], side)} won.` : "The winner is cleared.");
   }
+}
+
+function hideRemark({ value: remark }, { detail }) {
+  if (detail > 1) return; // the next note has moved under the second half of a double click
+  const { notes, span } = current();
+  notes.enter("hide", span, { remark }, () => {
+    for (const rally of notes.data.rallies) rally.remarks = rally.remarks.filter(({ id }) => id !== remark);
+  });
+  byId("notes-write").focus({ preventScroll: true });
+  toast("Only its author sees that note now.");
 }
 
 async function open(editor) {
@@ -91,6 +103,7 @@ for (const editor of [remarkEditor, playersEditor]) {
   editor.button.addEventListener("click", () => (editor.form.hidden ? open(editor) : editor.close()));
 }
 on("click", "[data-winner]", (button) => setWinner(button.getAttribute("aria-pressed") === "true" ? 0 : Number(button.dataset.winner)));
+on("click", ".hide-remark", hideRemark);
 on("click", "#notes-link", copyLink);
 // The taste test shows no panel, and asks for other keys.
 if (!document.querySelector(".theatre.test")) {
