@@ -21,6 +21,8 @@ const FORMATS = {
   replays: String,
 };
 
+const IN_REACH = 0.8; // of the window's height, below which the round's footer lies
+
 let shownRow = null;
 
 export function showDetails() {
@@ -29,10 +31,11 @@ export function showDetails() {
   if (shownRow === row) return fill();
   shownRow = row;
   // On a phone the panel opens or grows above the list, which must not jump under the finger.
+  // While the list is still out of reach, it is the rest of the page that must stay.
   const top = () => byId("cards")?.getBoundingClientRect().top ?? 0;
   const before = top();
   fill();
-  scrollBy(0, top() - before);
+  if (player.started && before < IN_REACH * innerHeight) scrollBy(0, top() - before);
 }
 
 document.addEventListener("spoilers", showDetails);

@@ -7,13 +7,14 @@ from playwright.sync_api import expect
 from library.models.notes import Note
 from tests.browser.axe import assert_accessible
 from tests.browser.steps import connected, eventually
+from tests.noted import remark
 from tests.stocked import give_picture
 from tests.web.conftest import Visitor
 
 
 def test_annotating_a_match_and_finding_its_rallies(visit, site):
     coach = Visitor("coach", "admin")
-    video = coach.stock(rallies=5, players=["Ann", "Bob"])
+    video = coach.stock(rallies=5, players=["Ann", "Bob"], audience="members")
     give_picture(video)
     starts_s = [segment["span"][0] for segment in video.analysis.segments]
     page = visit(coach, f"/rallies/?video={video.id}&sort=time", permissions=["clipboard-read"])
@@ -26,6 +27,8 @@ def test_annotating_a_match_and_finding_its_rallies(visit, site):
         expect(page.locator(f"#rally-{key}.current")).to_be_attached()
 
     expect(cards).to_have_count(5)
+    # The keys reach the search box before the player, as the eye does.
+    expect(page.locator("main :is(a, button, input)").first).to_have_attribute("type", "search")
     choose(0)
     expect(page.locator("[data-winner='1']")).to_contain_text("Ann")
     page.context.set_offline(True)
@@ -74,9 +77,13 @@ def test_annotating_a_match_and_finding_its_rallies(visit, site):
     expect(page).to_have_url(re.compile(r"not_lost_by=Ann.*sort=-hd"))
     expect(cards.filter(has_text="Length: ")).to_have_count(4)
 
+    remark(Visitor("parent"), video, 4, text="That was out!", shared="true")
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(link)
     expect(won).to_contain_text("Cy")
+    assert page.evaluate("scrollY") == 0  # though the rally's panel has opened above the list
+    page.get_by_role("button", name="Hide").click()
+    expect(page.locator("#notes-remarks")).to_be_empty()
     page.keyboard.press("b")
     expect(won).to_be_hidden()
     expect(page.locator("#notes").get_by_text("Ann v Cy")).to_be_visible()
@@ -84,4 +91,4 @@ def test_annotating_a_match_and_finding_its_rallies(visit, site):
     expect(won).to_have_count(0)
     nav = page.get_by_role("navigation", name="Main")
     assert nav.evaluate("nav => nav.scrollWidth <= nav.clientWidth")
-    eventually(page, lambda: Note.objects.count() == 6)
+    eventually(page, lambda: Note.objects.count() == 8)

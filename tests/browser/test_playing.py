@@ -68,6 +68,9 @@ def test_the_slider_plays_the_best_that_fit_and_spoiler_free_tells_nothing(visit
     scriptless.close()
     assert played(page, "g") == sorted(ranked)
     assert_accessible(page)
+    page.get_by_role("link", name="Library").click()
+    expect(page.locator("a.tile")).to_have_text("Spoiler-free Final My videos", use_inner_text=True)
+    expect(page.locator("a.tile img")).to_be_hidden()
 
 
 def test_keys_links_previews_and_marks_in_full_screen(visit):
