@@ -39,6 +39,8 @@ def behind_nginx(tmp_path, monkeypatch):
     for old, new in {
         "/etc/letsencrypt/live/video.example.org": str(tmp_path),
         "video.example.org": "localhost",
+        "# allow 192.168.0.0/16": "allow 127.0.0.1",
+        "# deny all": "deny all",
         "listen 80": f"listen unix:{tmp_path.parent}/{port}",
         "listen 443": f"listen 127.0.0.1:{port}",
         "127.0.0.1:8000": server.url.removeprefix("http://"),
@@ -57,11 +59,11 @@ def behind_nginx(tmp_path, monkeypatch):
             nginx.terminate()
 
 
-def ask(address, path, **headers):
+def ask(address, path, source="127.0.0.1", **headers):
     secure, _, host = address.partition("://")
     options = {"context": ssl.create_default_context()} if secure == "https" else {}
     kind = http.client.HTTPSConnection if options else http.client.HTTPConnection
-    with closing(kind(host, **options)) as connection:
+    with closing(kind(host, source_address=(source, 0), **options)) as connection:
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()
         return response.status, response.headers, response.read()
@@ -80,6 +82,10 @@ def test_one_setting_serves_pages_sockets_and_video_over_https(behind_nginx):
     cookie = f"reelrank_session={ana.cookies['reelrank_session']}"
     status, headers, body = ask(public.url, f"{page}stream", Cookie=cookie, Range="bytes=0-1")
     assert (status, body, "max-age" in headers["Strict-Transport-Security"]) == (206, CONTENT[:2], True)
+
+    if sys.platform == "linux":  # where all of 127/8 is this machine
+        outside = {"/s/assets/page.css": 200, "/s/none": 404, "/sign-in/": 403, "/s/../sign-in/": 403}
+        assert {path: ask(public.url, path, "127.0.0.2")[0] for path in outside} == outside
 
     plain = ask(server.url, "/library/")
     assert (plain[0], plain[1]["Location"]) == (301, f"{public.url}/library/")
