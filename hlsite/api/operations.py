@@ -31,7 +31,7 @@ class Resource(Router):
     def route(self, line: str, *refusals: int, status: int = 200, **openapi: Any) -> Callable[[View], View]:
         """`line` is the method and the path. The docstring gives the summary, and the annotation the answer.
 
-        `refusals` are the statuses besides those that any operation, or any with an id in its path, may give.
+        `refusals` are the statuses besides those that come with any operation, an id in a path, or a body.
         """
         method, path = line.split()
 
@@ -41,10 +41,15 @@ class Resource(Router):
                 _check_query(request, operation)
                 return view(request, **values)
 
-            returned = inspect.signature(view).return_annotation
+            returned = (signature := inspect.signature(view)).return_annotation
             is_json = returned is not None and issubclass(returned, BaseModel)
             summary, _, description = (inspect.getdoc(view) or "").partition("\n\n")
-            statuses = {*_ALWAYS, *refusals, *[404] * ("{" in path)}
+            statuses = {
+                *_ALWAYS,
+                *refusals,
+                *[404] * ("{" in path),
+                *[413, 422] * ("body" in signature.parameters),
+            }
             refused = {each: {"$ref": f"#/components/responses/{each}"} for each in sorted(statuses)}
             self._declared.add(line)
             self.add_api_operation(

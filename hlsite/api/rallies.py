@@ -68,6 +68,7 @@ class Ranked(Rally):
 
 class Ranking(Page[Ranked]):
     withheld: int = Field(description="How many videos are left out until you finish scoring them.")
+    undescribed: int = Field(description="How many videos a search by words cannot look into yet.")
 
 
 @resource.route("GET /rallies", 409, 422)
@@ -127,4 +128,5 @@ def _ranking(request: SignedInRequest, query: QueryDict, paging: Paging) -> Rank
                 card |= at_moment(found.rallies.locate(index)[0].analysis, card, words.moments_s[index])
             yield rally_of(card) | {"place": paging.offset + at + 1, "notes": notes}
 
-    return Ranking.of(request, paging, found.indices, described, withheld=found.withheld)
+    unseen = {"withheld": found.withheld, "undescribed": words.undescribed if words else 0}
+    return Ranking.of(request, paging, found.indices, described, **unseen)

@@ -36,6 +36,7 @@ from hlsite.api.gate import ROOT
 _MODULES = (me, collections, uploads, videos, media, segments, notes, rallies, marks, profiles, labels)
 _RESOURCES = [each.resource for each in (*_MODULES, reels, links, server)]
 _FAULTS_NAMED = 20
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 class Refusal(BaseModel):
@@ -47,6 +48,8 @@ class Refusal(BaseModel):
 class _StrictJson(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
         """Python's own parser takes NaN and lone surrogates, which no database stores."""
+        if _NUL.search(request.body):
+            raise Refused(422, "A text cannot hold the character NUL.")
         return from_json(request.body, allow_inf_nan=False)
 
 
@@ -61,7 +64,9 @@ class _Api(NinjaAPI):
         if isinstance(exc, ValidationError):
             faults = {_name_of(each["loc"]): f"{each['msg']}." for each in exc.errors[:_FAULTS_NAMED]}
             raise Refused(400, fields=faults)
-        if isinstance(exc, HttpError):
+        if isinstance(exc, HttpError):  # it wraps whatever the parser has raised
+            if isinstance(exc.__cause__, Refused):
+                raise exc.__cause__ from None
             raise Refused(exc.status_code, f"The body is not valid JSON: {exc.__cause__}.")
         raise exc
 
