@@ -19,13 +19,11 @@ def videos():
     return sorted([file.original_name[:4] for file in video.files] for video in Video.objects.all())
 
 
-def test_an_import_makes_one_match_that_plays_from_the_originals(admin, card, work):
+def test_an_import_makes_one_match_that_plays_from_the_originals(admin, card, analysed):
     assert "3 chapters" in run_import(card[0].parent).stdout
-    do("inspect")
-    Video.objects.update(mode="general")
-    work()
+    do("inspect", "analyse", "convert")
     video = Video.objects.get()
-    assert ([file.path for file in video.files], round(video.analysis.duration_s)) == (card, 6)
+    assert ([file.path for file in video.files], analysed) == (card, [6])
     playlist = admin.get(f"/videos/{video.id}/stream", follow=True).text
     assert sum(float(line[8:-1]) for line in playlist.split() if "EXTINF" in line) == pytest.approx(
         6, abs=0.1
