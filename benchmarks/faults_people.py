@@ -1,4 +1,4 @@
-"""People who go on marking, scoring and uploading as a page does: each step is repeated until it is answered."""
+"""People who mark, score and upload as a page does: each step is repeated until it is answered."""
 
 import json
 import os

@@ -17,7 +17,7 @@ from accounts.models import User
 from accounts.roles import SignedInRequest, require_admin
 from library.jobs import queue, sweeping, workers
 from library.models import Job
-from library.models.jobs import Worker
+from library.models.jobs import CANCELLED, Worker
 
 _SHOWN = 50
 _LOW_BYTES = 2 * 10**9
@@ -51,7 +51,7 @@ class StatusPage(LivePage):
             "jobs": jobs.exclude(state=Job.State.FAILED).order_by("-state", "id")[:_SHOWN],
             "failures": failed.order_by("-id")[:_SHOWN],
             "failed": failed.count(),
-            "by_faults": failed.exclude(error=queue.CANCELLED).count(),
+            "by_faults": failed.exclude(error=CANCELLED).count(),
             "disk": disk,
             "disk_low": disk.free < _LOW_BYTES,
             "unknown": len(sweeping.unknown_folders()),
@@ -67,7 +67,7 @@ def act(request: SignedInRequest, action: str, job_id: int | None = None) -> Htt
     require_admin(request.user)
     jobs = Job.objects.all() if job_id is None else Job.objects.filter(pk=job_id)
     if job_id is None:  # what someone has cancelled starts again only by its own button
-        jobs = jobs.exclude(error=queue.CANCELLED)
+        jobs = jobs.exclude(error=CANCELLED)
     (queue.retry if action == "retry" else queue.halt)(jobs)
     return accepted()
 

@@ -1,6 +1,7 @@
 """Bringing up Django and the database for a subcommand."""
 
 import os
+from typing import Any
 
 import django
 from django.conf import settings
@@ -12,6 +13,7 @@ from reelrank.errors import ReelrankError
 
 
 def connect() -> None:
+    database: Any = connection  # whose driver has no types in common with the other's
     os.environ["DJANGO_SETTINGS_MODULE"] = "hlsite.settings"
     try:
         django.setup()
@@ -20,12 +22,12 @@ def connect() -> None:
         if outages.is_full():  # even reading may need a little room
             outages.keep_reserve()
         if connection.vendor == "postgresql":  # the pool would wait, and then not say why
-            connection.Database.connect(**connection.get_connection_params()).close()
+            database.Database.connect(**connection.get_connection_params()).close()
     except ImproperlyConfigured as error:
         raise ReelrankError(str(error)) from error
     except OSError as error:
         raise ReelrankError(f"Cannot use the data folder {error.filename}: {error.strerror}.") from error
-    except connection.Database.Error as error:
+    except database.Database.Error as error:
         raise ReelrankError(f"Cannot reach the database: {str(error).splitlines()[0]}") from error
 
 

@@ -85,7 +85,7 @@ def _members(user: User, with_uploads: bool) -> Iterator[tuple[str, Iterable[byt
             for each in HOLDINGS
             if each.file
         },
-        "titles.json": _table([list(visible_videos(user).order_by("created").values("id", "title"))]),
+        "titles.json": _table([visible_videos(user).order_by("created").values("id", "title")]),
         "uploads.json": _table([listed]),
     }
     for name, blocks in texts.items():
@@ -106,7 +106,7 @@ def _rows(holding: Holding, user: User) -> Iterator[list[dict[str, Any]]]:
         yield [{name.rpartition("__")[2]: row[name] for name in holding.columns} for row in batch]
 
 
-def _table(batches: Iterable[list[dict[str, Any]]], hidden: Iterable[str] = ()) -> Iterator[bytes]:
+def _table(batches: Iterable[Iterable[object]], hidden: Iterable[str] = ()) -> Iterator[bytes]:
     """A JSON array, with a row to a line. Rows that name a hidden video, at any depth, are left out."""
     between = "\n"
     yield b"["

@@ -1,5 +1,6 @@
 """Deleting an account. All that is only its user's goes, and nothing of anyone else's."""
 
+from typing import Any
 from uuid import UUID
 
 from axes.models import AccessLog
@@ -35,7 +36,7 @@ def handed_over(user: User) -> QuerySet[Video]:
         Note.objects,
         Cut.objects,
     )
-    uses = [each.exclude(user=user).values("video") for each in rows]
+    uses: list[Any] = [each.exclude(user=user).values("video") for each in rows]
     uses.append(Label.objects.exclude(user=user, guest="").values("video"))
     uses.append(StudyVideo.objects.values("video"))
     foreign = Q(uploader__isnull=False) & ~Q(uploader=user) | ~Q(location__startswith="videos/")
@@ -83,6 +84,7 @@ def _clear(holding: Holding, user: User) -> bool:
 def _hand_over_collections(user: User) -> None:
     """Whoever saw one goes on seeing it."""
     own = Collection.objects.filter(owner=user)
-    for holders in (Video.with_binned, Folder.objects, Upload.objects):
-        own.filter(pk__in=holders.values("collection")).update(owner=None)
+    holders: list[Any] = [Video.with_binned, Folder.objects, Upload.objects]
+    for rows in holders:
+        own.filter(pk__in=rows.values("collection")).update(owner=None)
     own.delete()

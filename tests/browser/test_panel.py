@@ -46,7 +46,7 @@ def test_four_raters_label_an_admin_trains_and_the_accuracy_page_and_a_list_chan
 
     training = open_tab(accuracy.context, site + "/training/")
     training.get_by_role("button", name="Train", exact=True).click()
-    expect(training.locator("#model")).to_contain_text("Waiting for the worker")
+    expect(training.locator("#model")).to_contain_text("Waiting its turn")
     do_jobs()
     expect(training.locator("#model")).to_contain_text("model 1 is live")
     expect(accuracy.locator("#verdict")).to_be_visible()

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import threading
@@ -5,6 +6,7 @@ from contextlib import closing
 from itertools import count
 
 import pytest
+from filelock import FileLock
 
 from tests.admin import Admin, embedded
 from tests.commands.libraries import files_of, rows_of, stock_library
@@ -77,3 +79,33 @@ def test_a_library_from_a_later_version_is_left_alone(backed_up, tmp_path):
     with closing(sqlite3.connect(later.data / "reelrank.sqlite3")) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'library', '0999_later', '2030-01-01')")
     assert "later version" in refusal(later.run("serve"))
+
+
+def test_a_backup_follows_a_linked_folder_and_refuses_a_damaged_database(backed_up, tmp_path):
+    library, home = Server(tmp_path), tmp_path / "backups"
+    shutil.copytree(backed_up[0].data, library.data)
+    (folder,) = library.data.glob("videos/*")
+    folder.symlink_to(folder.rename(tmp_path / "another-disk"))
+    assert library.run("backup", home).returncode == 0
+    assert len(list(home.glob("*/videos/*/upload"))) == 1
+
+    with closing(sqlite3.connect(path := library.data / "reelrank.sqlite3")) as database:
+        query = "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
+        (start,) = database.execute(query, ["feedback_entry"]).fetchone()
+    with path.open("rb+") as file:
+        file.seek(start)
+        file.write(b"\xff" * 100)
+    assert re.search("damaged|malformed", refusal(library.run("backup", home)))
+    assert len(list(home.glob("reelrank-*"))) == 1
+
+
+def test_an_upgrade_waits_for_the_old_server_and_one_that_keeps_failing_saves_one_copy(backed_up, tmp_path):
+    library = Server(tmp_path)
+    shutil.copytree(backed_up[0].data, library.data)
+    with closing(sqlite3.connect(library.data / "reelrank.sqlite3")) as database, database:
+        database.execute("DELETE FROM django_migrations WHERE app = 'reels'")  # whose tables are in the way
+    with FileLock(library.data / "server.lock"):
+        assert "needs an upgrade" in refusal(library.run("worker"))
+    first, second = (library.run("worker").stderr for _ in range(2))
+    assert first == second
+    assert len(list(library.data.glob("upgrades/*"))) == 1

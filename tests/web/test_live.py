@@ -18,8 +18,9 @@ from accounts import consumer, push
 from accounts.models import User
 from feedback.log import active_profile
 from feedback.models import Entry
-from feedback.pages import MatchPage
-from library.models import Video
+from feedback.pages import HomePage, MatchPage
+from library.jobs import queue
+from library.models import Job, Video
 from tests.served import served
 from tests.server import wait_until
 
@@ -189,7 +190,7 @@ def test_a_change_during_a_slow_drawing_comes_after_it(open_tab, owner, monkeypa
 def test_a_push_to_one_user_draws_only_what_is_personal(open_tab, owner, monkeypatch):
     video = owner.stock()
     monkeypatch.setattr(MatchPage, "personal", ("drawn",))
-    monkeypatch.setattr(MatchPage, "draw", lambda user, state, names=("all",): {names[0]: uuid.uuid4().hex})
+    monkeypatch.setattr(MatchPage, "draw", lambda user, state, names: {(*names, "all")[0]: uuid.uuid4().hex})
     with open_tab(owner, video.get_absolute_url()) as tab:
         push.notify(push.user_topic(owner.user.pk))
         assert list(tab.hear()["regions"]) == ["drawn"]
@@ -250,3 +251,15 @@ def test_a_mark_overtakes_the_drawings_that_nobody_asked_for(open_tab, owner):
             free.set()
         while "Renamed" not in tab.regions["heading"]:
             tab.hear()
+
+
+def test_a_jobs_progress_redraws_its_owners_list_of_jobs_and_ranks_nothing(open_tab, owner, monkeypatch):
+    job = queue.claim(Job.objects.create(kind="analyse", video=owner.stock()).id)
+    with open_tab(owner, "/") as tab:
+        monkeypatch.setattr(
+            HomePage, "draw", lambda user, state, names: {(*names, "all")[0]: str(list(state))}
+        )
+        queue.report(job, "Listening", 0.5)
+        while "activity" not in (news := tab.hear()["regions"]):
+            pass
+    assert ("'jobs'" in news["activity"], "'standing'" in news["activity"]) == (True, False)

@@ -95,7 +95,7 @@ def test_an_export_holds_all_that_is_ones_own_and_nothing_of_anyone_else(rater, 
     counts = {
         name: len(found[f"{name}.json"]) for name in ("edits", "reels", "shares", "collections", "videos")
     }
-    assert counts == {"edits": 1, "reels": 1, "shares": 1, "collections": 1, "videos": 2}
+    assert counts == {"edits": 1, "reels": 1, "shares": 1, "collections": 2, "videos": 2}
     for secret in ("Their secret", link.token, str(settings.DATA_DIR), "password"):
         assert secret not in str(found)
 

@@ -1,17 +1,21 @@
 """What is swept after a kill, and above all what is not."""
 
 import os
+import sys
 import time
 from uuid import uuid4
 
 import pytest
 
+import reelrank
 from library import uploads
 from library.intake import personal_collection
 from library.jobs import queue, sweeping
-from library.models import Job, SourceFile, Video
+from library.jobs.runner import execute
+from library.models import Analysis, Job, SourceFile, Video
 from library.shelf import bin
-from library.streaming import cache
+from library.streaming import cache, wishes
+from tests.simulated import analysed_match
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +85,21 @@ def test_a_deletion_that_was_cut_short_is_finished_but_spares_a_chapter_in_use(o
 
     assert killed_before_its_files_go([gone, chapter]) == [False, True, True]
     assert killed_before_its_files_go([match]) == [False, False, False]
+
+
+@pytest.mark.parametrize("at", [(queue, "finish"), (wishes, "prepare")])
+def test_an_analysis_that_dies_while_it_is_stored_is_stored_whole_and_once(owner, work, monkeypatch, at):
+    video = owner.stock()
+    old = video.analysis
+    monkeypatch.setattr(reelrank, "analyse", lambda *_, **__: analysed_match(1, 5))
+    queue.add("analyse", video)
+    job = queue.claim(Job.objects.get().id)
+    with monkeypatch.context() as patch:
+        patch.setattr(*at, lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            execute(job)
+    assert (Analysis.objects.get(), len(list(old.folder.parent.iterdir()))) == (old, 2)
+    queue.cut_short(job)
+    work()
+    assert (Analysis.objects.get().count, Job.objects.count()) == (5, 0)
+    assert list(old.folder.parent.iterdir()) == [Analysis.objects.get().folder]
