@@ -34,10 +34,12 @@ class Collection(Answer):
 
 class CollectionChange(Body):
     name: Title = UNSET
-    audience: Audience = Field(UNSET, description="`shared` is for the people in `shared_with`.")
-    shared_with: list[str] = Field(UNSET, max_length=1000, description="User names.")
-    viewers_share: bool = Field(UNSET, description="Whoever sees its videos may share clips by public link.")
-    teaches: bool = Field(UNSET, description="The models that rank for everyone may learn from it.")
+    audience: Audience = Field(default=UNSET, description="`shared` is for the people in `shared_with`.")
+    shared_with: list[str] = Field(default=UNSET, max_length=1000, description="User names.")
+    viewers_share: bool = Field(
+        default=UNSET, description="Whoever sees its videos may share clips by public link."
+    )
+    teaches: bool = Field(default=UNSET, description="The models that rank for everyone may learn from it.")
 
 
 class NewCollection(CollectionChange):

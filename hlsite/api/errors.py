@@ -72,7 +72,7 @@ def refusal_for(error: Exception) -> Refused:
         case PermissionDenied():
             return Refused(403, str(error))
         case Unfinished():
-            return Refused(403, error.message)
+            return Refused(403, error.messages[0])
         case NotAnalysed():
             return Refused(409, str(error))
         case UploadRefused():

@@ -56,14 +56,17 @@ class Rating(Span):
 
 class DeskOrder(Paging):
     order: Literal["random", "unsure"] = Field(
-        "random", description="Your own fixed shuffle, or first what a model would learn most from."
+        default="random", description="Your own fixed shuffle, or first what a model would learn most from."
     )
 
 
 class NewLabel(Spanned):
     kind: Kind = "score"
     score: float | None = Field(
-        None, ge=LOWEST, le=HIGHEST, description=f"Null takes yours back. A grade is one of {_GRADES}."
+        default=None,
+        ge=LOWEST,
+        le=HIGHEST,
+        description=f"Null takes yours back. A grade is one of {_GRADES}.",
     )
 
 

@@ -37,9 +37,9 @@ class Link(Answer):
 
 
 class NewLink(Entered):
-    title: Title = Field(UNSET, description="The heading that visitors see. The usual is the reel's.")
+    title: Title = Field(default=UNSET, description="The heading that visitors see. The usual is the reel's.")
     days: Annotated[int, choices_of(ShareForm.base_fields["days"])] | None = Field(
-        30, description="Until it expires. Null is never."
+        default=30, description="Until it expires. Null is never."
     )
 
 

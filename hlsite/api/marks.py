@@ -110,7 +110,7 @@ class InSession(InProfile):
 
 class NewPlay(Spanned, InProfile):
     video: Id
-    session: Literal["match", "library"] = Field("match", description="The match's own, or For you.")
+    session: Literal["match", "library"] = Field(default="match", description="The match's own, or For you.")
 
 
 class NewMark(NewPlay):
@@ -118,7 +118,9 @@ class NewMark(NewPlay):
 
 
 class Undo(Undoing, InProfile):
-    keep_marks: bool = Field(False, description="Open a round again, and do not take its marks with it.")
+    keep_marks: bool = Field(
+        default=False, description="Open a round again, and do not take its marks with it."
+    )
 
 
 @resource.route("GET /marks", 404)

@@ -42,10 +42,12 @@ class Notes(Outcome, Span):
 
 
 class NewRemark(Spanned):
-    tags: list[ListedName] = Field([], max_length=MOST_TAGS)
-    text: str = Field("", max_length=LONGEST_NOTE)
-    shared: bool = Field(False, description="With all who see the video.")
-    replaces: list[Id] = Field([], max_length=200, description="Your remarks that this one takes back.")
+    tags: list[ListedName] = Field(default=[], max_length=MOST_TAGS)
+    text: str = Field(default="", max_length=LONGEST_NOTE)
+    shared: bool = Field(default=False, description="With all who see the video.")
+    replaces: list[Id] = Field(
+        default=[], max_length=200, description="Your remarks that this one takes back."
+    )
 
 
 class NewPlayers(Spanned):

@@ -65,11 +65,13 @@ class NewProfile(ProfileName, Entered):
 
 class SettingsChange(InProfile):
     method: Annotated[str, one_of(METHODS)] = UNSET
-    rerank: Annotated[str, one_of(RERANKS)] = Field(UNSET, description="When a mark moves the list.")
-    m: int = Field(UNSET, ge=1, le=MOST_LISTED, description="How many rallies a session lists.")
-    conf: float = Field(UNSET, ge=LOWEST, le=HIGHEST, description="The score that passes.")
-    thres: float = Field(UNSET, ge=0, le=1, description="A session has converged within this change of RA.")
-    video: Id = Field(UNSET, description="Of the sessions that have begun, change only this match's.")
+    rerank: Annotated[str, one_of(RERANKS)] = Field(default=UNSET, description="When a mark moves the list.")
+    m: int = Field(default=UNSET, ge=1, le=MOST_LISTED, description="How many rallies a session lists.")
+    conf: float = Field(default=UNSET, ge=LOWEST, le=HIGHEST, description="The score that passes.")
+    thres: float = Field(
+        default=UNSET, ge=0, le=1, description="A session has converged within this change of RA."
+    )
+    video: Id = Field(default=UNSET, description="Of the sessions that have begun, change only this match's.")
 
 
 class Weights(InProfile):

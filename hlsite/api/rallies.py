@@ -75,7 +75,7 @@ class Ranking(Page[Ranked]):
 def rank_library(
     request: SignedInRequest,
     rallies: Query[RallyQuery],  # type: ignore[valid-type]
-    videos: Query[VideoQuery],  # type: ignore[valid-type]
+    videos: Query[VideoQuery],
     paging: Query[Paging],
 ) -> Ranking:
     """Rank all the videos that you see.

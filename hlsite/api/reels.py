@@ -51,16 +51,20 @@ _REEL = "/reels/{uuid:reel_id}"
 
 class Options(Body):
     shape: Annotated[str, choices_of(_OPTIONS["shape"])] = "original"
-    max_mb: Annotated[int, choices_of(_OPTIONS["max_mb"])] | None = Field(None, description="Null is best.")
-    fade_s: Annotated[float, choices_of(_OPTIONS["fade_s"])] | None = Field(None, description="Null cuts.")
-    title: str = Field("", max_length=MAX_TITLE_LENGTH, description="Drawn on the picture.")
+    max_mb: Annotated[int, choices_of(_OPTIONS["max_mb"])] | None = Field(
+        default=None, description="Null is best."
+    )
+    fade_s: Annotated[float, choices_of(_OPTIONS["fade_s"])] | None = Field(
+        default=None, description="Null cuts."
+    )
+    title: str = Field(default="", max_length=MAX_TITLE_LENGTH, description="Drawn on the picture.")
     even_loudness: bool = False
     mute: bool = False
 
 
 class ReelUpload(Answer):
     name: str
-    problem: str = Field("", description="Why it cannot be used, once a worker has tried it.")
+    problem: str = Field(default="", description="Why it cannot be used, once a worker has tried it.")
 
 
 class Reel(Answer):
@@ -106,7 +110,7 @@ class ReelFile(Answer):
 
 
 class Choice(Entered):
-    length_s: Seconds | Literal["all"] = Field(UNSET, description="The usual is up to three minutes.")
+    length_s: Seconds | Literal["all"] = Field(default=UNSET, description="The usual is up to three minutes.")
     order: Order = "match"
 
 
@@ -120,8 +124,10 @@ class NewClip(Spanned):
 
 class ReelChange(Body):
     title: Title = UNSET
-    options: Options = Field(UNSET, description="Those that you leave out stay as they are.")
-    originals: str = Field(UNSET, max_length=500, description="Where the footage lies on your own machine.")
+    options: Options = Field(default=UNSET, description="Those that you leave out stay as they are.")
+    originals: str = Field(
+        default=UNSET, max_length=500, description="Where the footage lies on your own machine."
+    )
 
 
 class Move(Entered):
@@ -138,8 +144,8 @@ def list_reels(request: SignedInRequest, paging: Query[Paging]) -> Page[Reel]:
 @resource.route("POST /reels", 404, 422, status=201)
 def make_reel(
     request: SignedInRequest,
-    rallies: Query[RallyQuery],  # type: ignore[valid-type]
-    videos: Query[VideoQuery],  # type: ignore[valid-type]
+    rallies: Query[RallyQuery],
+    videos: Query[VideoQuery],
     body: NewReel | None = None,
 ) -> Reel:
     """Make a reel of the best rallies that the filter gives.
@@ -152,8 +158,8 @@ def make_reel(
 @resource.route("POST /reels/for-players", 404, 422, status=201)
 def make_players_reels(
     request: SignedInRequest,
-    rallies: Query[RallyQuery],  # type: ignore[valid-type]
-    videos: Query[VideoQuery],  # type: ignore[valid-type]
+    rallies: Query[RallyQuery],
+    videos: Query[VideoQuery],
     body: NewReel | None = None,
 ) -> PlayersReels:
     """Make a reel for each player, without the rallies that they lost."""

@@ -113,7 +113,7 @@ def _kind(node: Node) -> SafeString:
     else:
         kind = escape(node.get("format") or node.get("type", "anything"))
     bounds = [
-        words.format(f"{node[key]:g}") for key, words in _BOUNDS.items() if node.get(key, 2**53) < 2**53
+        words.format(f"{node[key]:,.12g}") for key, words in _BOUNDS.items() if node.get(key, 2**53) < 2**53
     ]
     return format_html("{} ({})", kind, ", ".join(bounds)) if bounds else kind
 

@@ -57,7 +57,7 @@ class Played(Span):
 class Segment(Played):
     replays: list[Span]
     features: Features | None = Field(description="Null until you finish scoring the video.")
-    left_out: str | None = Field(None, description="Why it is not ranked, if it is not.")
+    left_out: str | None = Field(default=None, description="Why it is not ranked, if it is not.")
 
 
 class Edit(Span):

@@ -18,6 +18,7 @@ from pydantic import (
     GetPydanticSchema,
     Strict,
     create_model,
+    field_validator,
     model_validator,
 )
 from pydantic_core import core_schema
@@ -52,8 +53,13 @@ Address = Annotated[str, AfterValidator(in_api), Field(description="Fetch it wit
 
 def one_of(values: Iterable[Any]) -> GetPydanticSchema:
     """For `Annotated`, where the pages' own list says what is allowed."""
-    allowed = list(values)
-    return GetPydanticSchema(lambda *_: core_schema.literal_schema(allowed))
+    allowed = core_schema.literal_schema(list(values))
+    return GetPydanticSchema(lambda *_: core_schema.no_info_before_validator_function(_no_truth, allowed))
+
+
+def _no_truth(value: Any) -> Any:
+    """To Python, true is 1."""
+    return str(value) if isinstance(value, bool) else value
 
 
 def choices_of(field: Any) -> GetPydanticSchema:
@@ -62,6 +68,12 @@ def choices_of(field: Any) -> GetPydanticSchema:
 
 class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole(cls, value: Any) -> Any:
+        """To JSON Schema, 1.0 is an integer."""
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
     def changes(self) -> dict[str, Any]:
         """The fields that were sent."""
@@ -114,8 +126,8 @@ class Parameters(BaseModel):
 
 
 class Paging(Parameters):
-    limit: int = Field(50, ge=1, le=200, description="How many items to give.")
-    offset: int = Field(0, ge=0, le=10**9, description="How many to pass over first.")
+    limit: int = Field(default=50, ge=1, le=200, description="How many items to give.")
+    offset: int = Field(default=0, ge=0, le=10**9, description="How many to pass over first.")
 
 
 class Page(Answer, Generic[Item]):
@@ -147,7 +159,7 @@ class Page(Answer, Generic[Item]):
 def parameters_of(name: str, fields: Mapping[str, forms.Field], meanings: Mapping[str, str]) -> Any:
     """A filter's form as a schema, so that the API takes just what the page does."""
     declared: dict[str, Any] = {
-        key: (_kind_of(field), Field(UNSET, description=meanings.get(key) or f"{field.label}."))
+        key: (_kind_of(field), Field(default=UNSET, description=meanings.get(key) or f"{field.label}."))
         for key, field in fields.items()
     }
     return create_model(name, __base__=Parameters, **declared)

@@ -32,8 +32,8 @@ class Upload(Answer):
 
 
 class Destination(Parameters):
-    collection: Number = Field(UNSET, description="One of yours. The usual is your private one.")
-    again: bool = Field(False, description="Keep it even if you have the very same file.")
+    collection: Number = Field(default=UNSET, description="One of yours. The usual is your private one.")
+    again: bool = Field(default=False, description="Keep it even if you have the very same file.")
 
 
 class Folder(Answer):
@@ -48,8 +48,8 @@ class Folder(Answer):
 
 class NewFolder(Body):
     path: Annotated[str, Field(min_length=1, max_length=1000, description="Whole, as the server knows it.")]
-    collection: Number = Field(UNSET, description="The usual is “Imports”, which only admins see.")
-    watch: bool = Field(False, description="Keep adding what arrives there.")
+    collection: Number = Field(default=UNSET, description="The usual is “Imports”, which only admins see.")
+    watch: bool = Field(default=False, description="Keep adding what arrives there.")
 
 
 def _header(name: str, description: str, schema: dict[str, Any], *, required: bool = True) -> dict[str, Any]:
@@ -84,7 +84,7 @@ def put_file(request: SignedInRequest, name: str, to: Query[Destination]) -> Upl
         _header(
             "Upload-Metadata",
             "`filename`, `collection`, `modified` (in ms) and `again`, each with its value in Base64.",
-            {"type": "string", "pattern": "^[a-z]+ [A-Za-z0-9+/=]*(, ?[a-z]+ [A-Za-z0-9+/=]*)*$"},
+            {"type": "string"},
             required=False,
         ),
     ],

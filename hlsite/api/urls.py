@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from accounts import token_page
 from hlsite.api import gate, reference
@@ -8,5 +8,5 @@ urlpatterns = [
     path("tokens/<uuid:token_id>/revoke/", token_page.revoke, name="revoke_token"),
     path("api/", reference.page, name="api_reference"),
     path("api/v1/openapi.json", reference.schema, name="api_schema"),
-    path("api/v1/<path:rest>", gate.answer, name="api"),
+    re_path(r"^api/v1/(?P<rest>[\s\S]*)", gate.answer, name="api"),  # a line break too
 ]

@@ -63,9 +63,9 @@ Names = Annotated[list[ListedName], Field(max_length=facts.MOST_NAMES)]
 
 class Shelf(Paging):
     sort: Annotated[str, one_of(SORTS)] = Field(
-        "added", description=" ".join(f"`{key}`: {by.label.lower()}." for key, by in SORTS.items())
+        default="added", description=" ".join(f"`{key}`: {by.label.lower()}." for key, by in SORTS.items())
     )
-    analysed: bool = Field(UNSET, description="Only those with an analysis, or only those without.")
+    analysed: bool = Field(default=UNSET, description="Only those with an analysis, or only those without.")
 
 
 class Job(Answer):
@@ -120,14 +120,14 @@ class Video(Answer):
 
 
 class VideoChange(Body):
-    title: str = Field(UNSET, min_length=1, max_length=255)
-    collection: Number = Field(UNSET, description="One of yours. It decides who sees the video.")
+    title: str = Field(default=UNSET, min_length=1, max_length=255)
+    collection: Number = Field(default=UNSET, description="One of yours. It decides who sees the video.")
     players: Names = UNSET
     event: Name = UNSET
     played_on: Day | None = None
     tags: Names = UNSET
-    sport: str = Field(UNSET, max_length=sports.LONGEST)
-    mode: Mode | None = Field(None, description="A change analyses the video again.")
+    sport: str = Field(default=UNSET, max_length=sports.LONGEST)
+    mode: Mode | None = Field(default=None, description="A change analyses the video again.")
 
 
 class Binned(Answer):
