@@ -1,6 +1,6 @@
 """Turns any picture into what browsers show: upright, progressive, SDR in BT.709, with square pixels."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby
 from math import inf
@@ -38,22 +38,22 @@ def playable_size(width: float, height: float) -> tuple[int, int]:
     return round(width * scale) // 2 * 2, round(height * scale) // 2 * 2
 
 
-def pace() -> Callable[[float], bool]:
+def pace(rate_hz: int = MAX_RATE_HZ) -> Callable[[float], bool]:
     """Asked of each frame's time in turn, it says whether the frame is kept or comes too soon."""
     next_s = -inf
 
     def keeps(time_s: float) -> bool:
         nonlocal next_s
         if kept := time_s >= next_s:
-            next_s = time_s + 0.75 / MAX_RATE_HZ
+            next_s = time_s + 0.75 / rate_hz
         return kept
 
     return keeps
 
 
 def conformed_frames(
-    source: Source, width: int, height: int, span: Span | None = None
-) -> Iterator[av.VideoFrame]:
+    source: Source, width: int, height: int, span: Span | None = None, rate_hz: int = MAX_RATE_HZ
+) -> Generator[av.VideoFrame, None, None]:
     """The frames that begin in the span, or all, at this size, as shown, on the clock in `TIME_BASE`."""
 
     def form(frame: av.VideoFrame) -> tuple[int, int, str, int]:
@@ -63,13 +63,14 @@ def conformed_frames(
         width, height = height, width
     upright = [_FLIP] * source.mirrored + _TURNS[source.quarter_turns]
     tone_map = ToneMap(source.light, width, height, "yuv420p", "bilinear")
+    timed = _timed_frames(source, span or Span(0.0, inf), rate_hz)
     # A filter graph takes one form of frame, so a change midway needs a new graph.
-    for _, frames in groupby(map(tone_map, _timed_frames(source, span or Span(0.0, inf))), key=form):
+    for _, frames in groupby(map(tone_map, timed), key=form):
         yield from _filtered(frames, width, height, upright)
 
 
-def _timed_frames(source: Source, span: Span) -> Iterator[av.VideoFrame]:
-    first_s, keeps = span.start_s - SAME_TIME_S, pace()
+def _timed_frames(source: Source, span: Span, rate_hz: int) -> Iterator[av.VideoFrame]:
+    first_s, keeps = span.start_s - SAME_TIME_S, pace(rate_hz)
     with open_track(source, source.picture_track, span.start_s + SAME_TIME_S) as (stream, packets):
         stream.codec_context.thread_type = "AUTO"
         decode, tick = PictureDecoder(source, stream), tick_s(stream)

@@ -65,7 +65,8 @@ class _Picture:
         scale = min(_LIGHT_SIDE / min(source.width, source.height), 1) if plan.light else 1
         self._size = playable_size(source.width * scale, source.height * scale)
         own_hz = ceil(len(source.timeline.frame_times_s) / source.duration_s)
-        self._rate_hz = min(own_hz, _LIGHT_RATE_HZ if plan.light else MAX_RATE_HZ)
+        self._most_hz = _LIGHT_RATE_HZ if plan.light else MAX_RATE_HZ
+        self._rate_hz = min(own_hz, self._most_hz)
         self._frames: Generator[av.VideoFrame, None, None] | None = None
         self._upcoming: av.VideoFrame | None = None
         self._latest: av.VideoFrame | None = None
@@ -110,9 +111,9 @@ class _Picture:
         """The frames of a piece. The first lies exactly on its start, and none is far from the next."""
         if self._frames is None:
             onwards = Span(span.start_s, self._source.duration_s)
-            self._frames = (frame for frame in conformed_frames(self._source, *self._size, onwards))
+            self._frames = conformed_frames(self._source, *self._size, onwards, self._most_hz)
             self._upcoming, self._latest = next(self._frames, None), None
-        time_s, least_step_s = span.start_s, (0.75 / _LIGHT_RATE_HZ if self._plan.light else 0)
+        time_s = span.start_s
         last_s: float | None = None
         while True:
             coming_s = min(self._upcoming.time if self._upcoming else span.end_s, span.end_s)
@@ -124,7 +125,7 @@ class _Picture:
                 return
             else:
                 self._latest, self._upcoming = self._upcoming, next(self._frames, None)
-                if last_s is None or coming_s > last_s + least_step_s:
+                if last_s is None or coming_s > last_s:
                     time_s = last_s = span.start_s if last_s is None else coming_s
                     yield self._stamped(self._latest, time_s)
 

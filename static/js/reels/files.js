@@ -22,9 +22,10 @@ on("change", "[data-upload]", async (input) => {
 async function refusalOf(url, file) {
   const body = new FormData();
   body.set("file", file);
-  toast(`Uploading ${file.name}…`);
+  const note = toast(`Uploading ${file.name}…`);
   const options = { method: "POST", body, redirect: "error", headers: { "X-CSRFToken": csrfToken() } };
   const answer = await fetch(url, options).catch(() => null);
+  note.remove();
   if (answer?.status === 400) return answer.text();
   if (answer?.status === 413) return "A proxy in front of the server refuses a file of this size.";
   return answer?.ok ? "" : "The upload failed. Check the connection, and try again.";
