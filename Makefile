@@ -19,7 +19,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 bench: .venv/installed-bench
 	@test -n "$(B)" || { echo "Name a benchmark: make bench B=name. docs/benchmarks.md lists them."; exit 2; }

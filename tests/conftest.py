@@ -2,12 +2,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from django.db.models.signals import post_migrate
 from hypothesis import settings
 
 from reelrank.sample import SampleTruth, make_sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+# Roles decide, so Django's permissions need not be made again after every test.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,13 @@
 """A real `reelrank serve`, on a data folder and a port of its own."""
 
+import functools
 import os
 import re
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -32,6 +34,13 @@ def free_port():
         return free.getsockname()[1]
 
 
+@functools.cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        Server(folder).run("models").check_returncode()
+        return Path(folder, "data", "reelrank.sqlite3").read_bytes()
+
+
 class Server:
     def __init__(self, folder, command=(COMMAND, "serve"), **settings):
         self._command, port = command, free_port()
@@ -48,7 +57,16 @@ class Server:
         if self.process.poll() is None:
             self.interrupt()
 
+    def migrated(self):
+        """Spares a new library the seconds that its migrations take."""
+        if not self.data.exists() and "REELRANK_DATABASE_URL" not in self.env:
+            self.data.mkdir(0o700, parents=True)
+            (self.data / "reelrank.sqlite3").write_bytes(_empty_database())
+        return self
+
     def start(self):
+        if self._command[0] == COMMAND:
+            self.migrated()
         self._log.touch()
         starts = self.log.count("Ctrl-C")
         with self._log.open("a") as log:

@@ -50,7 +50,7 @@ def _run(server, program):
 
 def stock_library(server):
     """Ana, an admin, with a match that she has marked, scored and edited. Gives its page."""
-    return _run(server, STOCK).strip()
+    return _run(server.migrated(), STOCK).strip()
 
 
 def rows_of(server):
