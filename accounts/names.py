@@ -9,7 +9,7 @@ FORMER = "former-member-"
 
 # Cyrillic and Greek letters that are drawn like Latin ones, and the two letters that are not drawn at all.
 _AS_DRAWN = str.maketrans(
-    "АВЕКМНОРСТУХЅІЈаеорсухѕіјһԁԛԝΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικνορυıɡ",  # noqa: RUF001
+    "АВЕКМНОРСТУХЅІЈаеорсухѕіјһԁԛԝΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικνορυıɡ",
     "ABEKMHOPCTYXSIJaeopcyxsijhdqwABEZHIKMNOPTYXaikvopuig",
     "\N{HANGUL CHOSEONG FILLER}\N{HANGUL JUNGSEONG FILLER}",
 )

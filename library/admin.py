@@ -24,7 +24,8 @@ class Videos(ReadOnly):
     actions = ["analyse_again", "move_to_bin"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Video]:
-        return Video.objects.select_related(*self.list_select_related).defer("analysis__segments")
+        videos = Video.objects.select_related(*self.list_select_related).defer("analysis__segments")
+        return videos.order_by(*self.ordering)
 
     @admin.action(description="Analyse again")
     def analyse_again(self, request: HttpRequest, videos: QuerySet[Video]) -> None:

@@ -140,7 +140,7 @@ def test_no_name_passes_for_another(admin):
     link = invitation(admin, "member")
     cyrillic_a, wide_a, blank = "\u0430", "\uff41", "\u3164"
     for name in (
-        *("ADMIN", "éLOÏSE", "STRASSE", "иВАН", "\u0440\u043e\u0435", "former-member-7", blank),  # noqa: RUF001
+        *("ADMIN", "éLOÏSE", "STRASSE", "иВАН", "\u0440\u043e\u0435", "former-member-7", blank),
         *(f"{cyrillic_a}dmin", f"{wide_a}dmin", f"admin{blank}", "E\u0301loi\u0308se"),
     ):
         assert "username" in join(link, name).context["form"].errors, name

@@ -21,7 +21,12 @@ IN, WRONG, PAUSED = 302, 200, 429
 def home():
     """A browser that Ana has signed in with."""
     User.objects.create_user("ana", password=PASSWORD)
-    assert sign_in(browser=(browser := Client())) == IN
+    return signed_in("ana")
+
+
+def signed_in(name):
+    browser = Client()
+    assert sign_in(name, browser=browser) == IN
     return browser
 
 
@@ -66,7 +71,7 @@ def test_many_names_from_one_network_pause_it_but_not_a_known_browser(home):
 
 def test_one_name_from_many_addresses_is_paused_but_not_for_its_owners_browser(home):
     User.objects.create_user("ben", password=PASSWORD)
-    assert sign_in("ben", browser=(bens := Client())) == IN
+    bens = signed_in("ben")
     for number in range(guessing.FOR_A_NAME):
         assert sign_in(password="wrong", address=f"198.51.100.{number}") == WRONG
     (hers,) = (name for name in home.cookies if "known" in name)
@@ -76,7 +81,7 @@ def test_one_name_from_many_addresses_is_paused_but_not_for_its_owners_browser(h
 
 
 def test_a_known_browser_has_ten_tries_and_is_forgotten_with_the_password(home):
-    assert sign_in(browser=(borrowed := Client())) == IN
+    borrowed = signed_in("ana")
     for number in range(10):
         sign_in(password="wrong", address=f"198.51.100.{number}", browser=borrowed)
     assert sign_in(browser=borrowed) == PAUSED
