@@ -44,7 +44,7 @@ def _heirs(span: Sequence[float], redrawn: Redrawn) -> list[Sequence[float]]:
     """What the corrections that stand have made of a rally, the nearest to it first."""
     heirs = [span]
     for *stretch, drawn in redrawn:
-        after = []
+        after: list[Sequence[float]] = []
         for heir in heirs:
             if drawn and _holds(stretch, heir):
                 shared_s = overlaps_s(spans_s := np.array(drawn), np.array([heir]))[:, 0]

@@ -28,7 +28,7 @@ from ranking.scored import Scored
 from ranking.snapshot import Rally, Stack, snapshot
 from reelrank.records import Floats
 
-Notes = TypeVar("Notes", Said, VideoNotes)
+Notes = TypeVar("Notes", bound=Said | VideoNotes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Scope:
         return spread
 
     def noted(self, notes: Mapping[UUID, Notes], by_row: Callable[[Notes], Mask]) -> Mask:
-        parts = (by_row(notes[each.analysis.video_id])[each.kept] for each in self.videos)
+        parts: list[Mask] = [by_row(notes[each.analysis.video_id])[each.kept] for each in self.videos]
         return self.spread(np.concatenate([np.empty(0, bool), *parts]), False)
 
     def holding(self, rallies: Iterable[Rally]) -> Mask:

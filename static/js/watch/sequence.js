@@ -237,8 +237,8 @@ export class Sequence extends EventTarget {
     // A picture that has fallen behind the sound catches up in a leap.
     const cutAt = Math.min(expectedDisplayTime + 1000 * this.#left(mediaTime), performance.now() + 1000 * this.#left()) - 1000 * EARLY_S;
     const nextFrameAt = expectedDisplayTime + (1000 * (this.#front.frameS ?? USUAL_FRAME_S)) / video.playbackRate;
-    // If the next is late, this frame is held for it. Should this script be late too, the screen goes black.
-    if (after && !waits && nextFrameAt >= cutAt) return this.#advance();
+    // If the next is late, this frame is held for it, with time to spare: a script that is late too leaves the screen black.
+    if (after && !waits && nextFrameAt + 1000 * EARLY_S >= cutAt) return this.#advance();
     if (after) this.#aimCut(cutAt);
     else this.#holdCut();
     this.#tick();
