@@ -51,6 +51,8 @@ def _routed(request: HttpRequest, path: str) -> HttpResponseBase:
     try:
         return view(request, **route)
     except ObjectDoesNotExist:  # a correction replaced the analysis between two queries
+        if request.method not in ("GET", "HEAD"):  # part of it may be done, so only its client can repeat it
+            raise Refused(503) from None
         return view(request, **route)
 
 
