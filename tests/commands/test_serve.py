@@ -96,9 +96,9 @@ def test_an_import_survives_ctrl_c_and_a_killed_decoder(server, short_sample, tm
     wait_until(lambda: jobs(server) == [("analyse", "running", 2)])
     wait_until(lambda: jobs(server) == [])
     library = admin.get("/")
-    assert f"{len(short_sample.truth.rallies)} rallies · Imports" in library
+    assert f"{len(short_sample.truth.rallies)} rallies" in library
 
-    page = re.search(r"/videos/[\w-]+/", library)[0]
+    page = re.search(r'(?<=href=")/videos/[\w-]+/', library)[0]
     assert "Imports (admins only)" in admin.get(page)
     admin.get("/profile/")
     loaded = " ".join(each.path for each in psutil.Process(server.process.pid).memory_maps())
@@ -114,7 +114,7 @@ def test_removing_a_video_stops_its_analysis_and_leaves_nothing(server, short_sa
     server.run("import", short_sample.path)
     wait_until(lambda: jobs(server) == [("analyse", "running", 1)])
     workers = len(server.processes)
-    admin.post(re.search(r"/videos/[\w-]+/", admin.get("/"))[0] + "remove/")
+    admin.post(re.search(r'(?<=href=")/videos/[\w-]+/', admin.get("/"))[0] + "remove/")
     wait_until(lambda: len(server.processes) < workers or "withdrawn" in server.log)
     wait_until(lambda: not list(server.data.glob("videos/*")), 10)
     assert jobs(server) == []

@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 
 import reelrank
-from library import uploads
+from library import footage, uploads
 from library.intake import personal_collection
 from library.jobs import queue, sweeping
 from library.jobs.runner import execute
@@ -91,6 +91,7 @@ def test_a_deletion_that_was_cut_short_is_finished_but_spares_a_chapter_in_use(o
 def test_an_analysis_that_dies_while_it_is_stored_is_stored_whole_and_once(owner, work, monkeypatch, at):
     video = owner.stock()
     old = video.analysis
+    monkeypatch.setattr(footage, "probed", lambda video: None)
     monkeypatch.setattr(reelrank, "analyse", lambda *_, **__: analysed_match(1, 5))
     queue.add("analyse", video)
     job = queue.claim(Job.objects.get().id)
