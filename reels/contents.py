@@ -12,7 +12,6 @@ from accounts.models import User
 from feedback.cards import shown_scores
 from feedback.log import active_profile
 from feedback.replay import history_in
-from feedback.sessions import rally_url
 from library.models import Video
 from library.notes.reading import RallyNotes, notes_on, said_on
 from ranking.live_model import live_model
@@ -70,8 +69,10 @@ class Contents:
         for key, clips in by_video.items():
             if (video := self._library.video(self.videos[key].id)) and len(video.kept):
                 shared_s = overlaps_s(np.array([clip[2:] for clip in clips]), video.spans_s[video.kept])
-                found = zip(clips, shared_s.argmax(axis=1).tolist(), shared_s.any(axis=1), strict=True)
-                shown[video] = {clip.key: index for clip, index, any_shared in found if any_shared}
+                found = zip(
+                    clips, shared_s.argmax(axis=1).tolist(), shared_s.max(axis=1).tolist(), strict=True
+                )
+                shown[video] = {clip.key: index for clip, index, most_s in found if most_s}
         return shown
 
     @cached_property
@@ -118,12 +119,18 @@ class Contents:
     @property
     def cards(self) -> list[dict[str, Any]]:
         """What a page draws and plays. Of a withheld clip it learns only that there is one."""
-        return [self._card(clip) if clip.video in self.videos else {"key": clip.key} for clip in self.entered]
-
-    def _card(self, clip: Clip) -> dict[str, Any]:
-        video = self.videos[clip.video]
-        where = {"stream": video.analysis.stream_url, "url": rally_url(video.id, clip.start_s)}
-        return clip._asdict() | self.rallies[clip.key]._asdict() | where | {"title": video.title}
+        # The snapshot's analyses have worked out their addresses already.
+        known = {video.analysis.pk: video.analysis for video in self._shown}
+        of_video = {
+            key: {"title": video.title, "stream": known.get(video.analysis.pk, video.analysis).stream_url}
+            for key, video in self.videos.items()
+        }
+        return [
+            clip._asdict() | self.rallies[clip.key]._asdict() | of_video[clip.video]
+            if clip.video in of_video
+            else {"key": clip.key}
+            for clip in self.entered
+        ]
 
 
 def _columns(notes: RallyNotes) -> dict[str, str]:

@@ -13,12 +13,13 @@ from accounts import push
 from accounts.live import LivePage
 from accounts.models import User
 from accounts.roles import SignedInRequest
+from feedback.sessions import rally_url
 from reels import making, outputs
 from reels.access import own_reel
 from reels.contents import Contents
 from reels.formats import FILM
 from reels.forms import RallyForm, ShareForm
-from reels.models import Reel, Share
+from reels.models import Clip, Reel, Share
 from reels.shares import links
 from reels.views import action, valid
 
@@ -46,7 +47,7 @@ class SharePage(LivePage):
             "reel": reel,
             "contents": contents,
             "length_s": round(contents.length_s),
-            "cover": next((card for card in contents.cards if "url" in card), None),
+            "cover": _cover(user, contents.clips[0]) if contents.clips else None,
             "digest": digest,
             "hindrance": links.hindrance(contents),
             "form": ShareForm(initial={"title": reel.title}),
@@ -65,6 +66,11 @@ class LinksPage(LivePage):
     @classmethod
     def state(cls, user: User, query: QueryDict, **route: Any) -> dict[str, Any]:
         return _links_state(user, links.listed_for(user), query)
+
+
+def _cover(user: User, clip: Clip) -> dict[str, str]:
+    rally = Contents(user, [clip]).rallies.get(clip.key)  # unless its video has just gone
+    return {"picture": rally.picture if rally else "", "url": rally_url(UUID(clip.video), clip.start_s)}
 
 
 def _links_state(user: User, shares: QuerySet[Share], query: QueryDict) -> dict[str, Any]:
