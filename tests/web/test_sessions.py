@@ -88,8 +88,7 @@ def test_an_undo_counts_though_the_first_reading_of_it_failed(owner, monkeypatch
     owner.enter(video, "marks", 2, satisfying="true")
     with monkeypatch.context() as patch:
         patch.setattr(Snapshot, "load", Mock(side_effect=OperationalError("database is locked")))
-        with pytest.raises(OperationalError):
-            owner.standing(video)
+        assert owner.get(video.get_absolute_url()).status_code == 503
     assert owner.standing(video)["marks"] == {"2": True}
 
 
