@@ -81,6 +81,7 @@ def test_every_operation_keeps_to_the_schema(tmp_path, settings):
             answer = case.call(site, headers=owner.headers, allow_redirects=False)
             # A value that breaks the schema may be lost in an address, as null or an empty list is.
             lost = any(not isinstance(each, str | int | float) for each in (case.query or {}).values())
+            lost |= bool(operation.headers)  # and HTTP passes over a header that it does not know
             try:
                 case.validate_response(
                     answer, excluded_checks=[ignored_auth, *[negative_data_rejection] * lost]
