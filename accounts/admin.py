@@ -18,12 +18,12 @@ class People(ReadOnly):
     """Only the name is changed here. The People page guards the rest."""
 
     form = NameForm
-    list_display = ["username", "role", "is_active", "last_login", "date_joined"]
     list_filter = ["role", "is_active"]
     search_fields = ["username"]
     ordering = ["username"]
-    fields = list_display
-    readonly_fields = list_display[1:]
+    readonly_fields = ["role", "is_active", "last_login", "date_joined"]
+    list_display = ("username", *readonly_fields)
+    fields = ("username", *readonly_fields)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return people.everyone().order_by(*self.ordering)

@@ -26,13 +26,14 @@ from accounts.roles import SignedInRequest
 
 FOR_A_NAME, FROM_AN_ADDRESS = 30, 50
 WRONG = "This is not your password."
-_KNOWN_FOR = timedelta(days=365)
+_KNOWN_FOR, _OTHERS_KEPT = timedelta(days=365), 9
+_COOKIE = "reelrank_known_"
 
 one_at_a_time = threading.Lock()
 """Held over a check. A failure counts only afterwards, so a burst of guesses would all be let through."""
 
 
-class Limits(AxesDatabaseHandler):  # type: ignore[misc]
+class Limits(AxesDatabaseHandler):
     def is_locked(self, request: HttpRequest, credentials: dict[str, Any] | None = None) -> bool:
         counted = counted_as(request, credentials)
         if "/" in counted:
@@ -52,8 +53,11 @@ def counted_as(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     return f"{_digest(name)}/{browser}" if browser else _digest(name)
 
 
-def know_browser(response: HttpResponse, user: User) -> HttpResponse:
+def know_browser(request: HttpRequest, response: HttpResponse, user: User) -> HttpResponse:
     """Signed with the password, so that a new one forgets the browsers of whoever knew the old."""
+    others = [name for name in request.COOKIES if name.startswith(_COOKIE) and name != _cookie(user)]
+    for name in others[:-_OTHERS_KEPT]:  # or a club's computer would outgrow what proxies take as a header
+        response.delete_cookie(name)
     options = {"max_age": _KNOWN_FOR, "secure": settings.SESSION_COOKIE_SECURE, "samesite": "Lax"}
     response.set_signed_cookie(_cookie(user), secrets.token_hex(8), user.password, httponly=True, **options)
     return response
@@ -94,4 +98,4 @@ def _digest(name: str) -> str:
 
 
 def _cookie(user: User) -> str:
-    return f"reelrank_known_{user.tag}"
+    return _COOKIE + user.tag

@@ -24,7 +24,7 @@ def user_named(name: str) -> User | None:
     """Older accounts may differ by case alone. Each of those needs its own spelling."""
     wanted = folded(name)
     alike = {each: pk for each, pk in User.objects.values_list("username", "pk") if folded(each) == wanted}
-    return User.objects.filter(pk=alike.get(name) if len(alike) != 1 else alike.popitem()[1]).first()
+    return User.objects.filter(pk=alike.get(name, 0) if len(alike) != 1 else alike.popitem()[1]).first()
 
 
 def objection(name: str, holder: User) -> str:

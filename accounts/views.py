@@ -31,7 +31,7 @@ class SignIn(auth_views.LoginView):
         return super().get_context_data(**kwargs, **state)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        return guessing.know_browser(super().form_valid(form), form.get_user())
+        return guessing.know_browser(self.request, super().form_valid(form), form.get_user())
 
 
 class ChangePassword(auth_views.PasswordChangeView):
@@ -47,7 +47,7 @@ class ChangePassword(auth_views.PasswordChangeView):
         PasswordReset.objects.filter(user=form.user).delete()
         push.notify(push.user_topic(form.user.pk))
         messages.success(self.request, _CHANGED)
-        return guessing.know_browser(response, form.user)
+        return guessing.know_browser(self.request, response, form.user)
 
 
 @require_POST
@@ -114,7 +114,7 @@ def _enter(request: HttpRequest, user: User) -> HttpResponse:
         auth.logout(request)
         push.notify(push.user_topic(before))
     auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return guessing.know_browser(redirect("home"), user)
+    return guessing.know_browser(request, redirect("home"), user)
 
 
 def _gone(request: HttpRequest) -> HttpResponse:

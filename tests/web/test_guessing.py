@@ -124,3 +124,10 @@ def test_guesses_that_arrive_together_get_no_more_tries(home, monkeypatch):
     with ThreadPoolExecutor(12) as threads:
         list(threads.map(guess, range(24)))
     assert len(checked) == 10
+
+
+def test_a_browser_that_many_share_is_known_to_ten_of_them(client):
+    for number in range(12):
+        User.objects.create_user(f"n{number}", password=PASSWORD)
+        assert sign_in(f"n{number}", browser=client) == IN
+    assert sum("known" in name and bool(cookie.value) for name, cookie in client.cookies.items()) == 10
