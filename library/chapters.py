@@ -6,9 +6,12 @@ clock so runs on: what was entered on that stays where it was.
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import transaction
@@ -46,8 +49,11 @@ def _neighbour(video: Video, step: int) -> Video | None:
     alike = inspected.filter(video__collection=video.collection_id, video__binned=None).order_by("-id")
 
     def apart_ns(other: SourceFile) -> int:
-        dated = own.modified_ns and other.modified_ns and not own.in_place
-        return abs((own.modified_ns or 0) - (other.modified_ns or 0)) if dated else 0
+        if own.in_place:
+            return 0
+        if own.modified_ns and other.modified_ns:
+            return abs(own.modified_ns - other.modified_ns)
+        return int(abs(video.created - other.video.created).total_seconds() * 10**9)  # curl sends no date
 
     for other in sorted(alike.exclude(video=video), key=apart_ns):
         at_its_end = other == other.video.files[0 if step > 0 else -1]
@@ -70,16 +76,17 @@ def _absorb(earlier: Video, later: Video, *, analyse: bool) -> bool:
         return False  # each is then a video of its own
     if whole.duration_s > MAX_HOURS * 3600:
         return False
-    for file, home in zip(moved, homes, strict=True):
-        _link(file.path, home)
-    with transaction.atomic():
+    with _drafts(moved, earlier) as drafts, transaction.atomic():
         for video_id in sorted((earlier.id, later.id)):
             edits.hold(video_id)
         if (earlier.files, later.files) != (kept, moved) or not _may_join(earlier, later):
             return False
         for position, (file, home) in enumerate(zip(moved, homes, strict=True), len(kept)):
-            location = file.location if file.in_place else home.relative_to(settings.DATA_DIR).as_posix()
-            SourceFile.objects.filter(pk=file.pk).update(video=earlier, position=position, location=location)
+            if not file.in_place:
+                drafts[file].replace(home)
+                file.location = home.relative_to(settings.DATA_DIR).as_posix()
+            file.video, file.position = earlier, position
+            file.save(update_fields=["video", "position", "location"])
         footage.remember(earlier, whole)
         bin.destroy([later])
         if analyse:
@@ -93,7 +100,9 @@ def _may_join(earlier: Video, later: Video) -> bool:
     videos = Video.objects.in_bulk([earlier.id, later.id])
     if len(videos) < 2 or bin.holders([earlier]):
         return False
-    later = videos[later.id]
+    earlier, later = videos[earlier.id], videos[later.id]
+    if earlier.collection_id != later.collection_id:  # one was moved while it was being checked
+        return False
     described = later.players or later.tags or later.event or later.played_on
     if described or later.title != intake.title_of(later.source.original_name):
         return False
@@ -111,11 +120,27 @@ def _home(file: SourceFile, video: Video) -> Path:
     return video.folder / (file.path.name if file.position else f"chapter-{file.video_id}")
 
 
-def _link(path: Path, home: Path) -> None:
-    """A second name and no move, so that a crash at any moment leaves the file where its row says."""
-    if path != home:
-        home.unlink(missing_ok=True)
-        try:
-            os.link(path, home)
-        except OSError:  # exFAT has no links
-            shutil.copyfile(path, home)
+@contextmanager
+def _drafts(files: list[SourceFile], video: Video) -> Iterator[dict[SourceFile, Path]]:
+    """A second name for each upload and no move, so that a crash leaves the file where its row says.
+
+    The names are this attempt's own: another worker may be joining the same two, or have just done so.
+    """
+    drafts = {file: video.folder / f"{uuid4().hex}.draft" for file in files if not file.in_place}
+    try:
+        for file, draft in drafts.items():
+            with suppress(FileNotFoundError):  # its video has gone meanwhile, which the transaction finds
+                _link(file.path, draft)
+        yield drafts
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _link(path: Path, draft: Path) -> None:
+    try:
+        os.link(path, draft)
+    except OSError:  # exFAT has no links
+        shutil.copyfile(path, draft)
+        with draft.open("rb+") as written:  # the original is about to be deleted
+            os.fsync(written.fileno())

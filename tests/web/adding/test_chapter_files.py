@@ -1,9 +1,13 @@
+import errno
 import itertools
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from library import footage
-from library.models import Video
+from library.chapters import join, joined
+from library.models import Collection, Video
 from library.playback import whole_file
 from tests.engine.media.clips import chapters, split_stream, write_clip
 from tests.web.adding.steps import begin, do, patch, put, run_import, scan, titles, upload
@@ -85,6 +89,44 @@ def test_the_same_names_from_another_person_folder_day_or_camera_do_not_join(own
     upload(owner, "a/GH020001.MP4", second[:2000])
     do("inspect")
     assert len(videos()) == 6
+
+
+def test_an_undated_upload_does_not_join_last_weeks_of_the_same_name(owner, card):
+    upload(owner, card[0].name, card[0].read_bytes())
+    Video.objects.update(created=timezone.now() - timedelta(days=7))
+    upload(owner, card[1].name, card[1].read_bytes())
+    do("inspect")
+    assert videos() == [["GH01"], ["GH02"]]
+
+
+@pytest.mark.parametrize("meanwhile", ["joined", "joined by copying", "moved"])
+def test_a_chapter_stays_whole_and_in_its_collection_whatever_happens_during_a_join(
+    owner, card, monkeypatch, meanwhile
+):
+    first, second = (upload(owner, path.name, path.read_bytes()) for path in card[:2])
+    for video in (first, second):
+        footage.take_stock(video)
+
+    def no_links(*_):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    def interrupted(sources):
+        monkeypatch.setattr("library.chapters.joined", joined)
+        if meanwhile == "moved":
+            private = Collection.objects.create(owner=owner.user, name="Private")
+            Video.objects.filter(pk=second.pk).update(collection=private)
+        else:
+            assert join(Video.objects.get(pk=second.pk))  # as its own worker does
+        return joined(sources)
+
+    if meanwhile == "joined by copying":
+        monkeypatch.setattr("os.link", no_links)
+    monkeypatch.setattr("library.chapters.joined", interrupted)
+    join(first)
+    assert videos() == ([["GH01"], ["GH02"]] if meanwhile == "moved" else [["GH01", "GH02"]])
+    files = [file.path for video in Video.objects.order_by("created") for file in video.files]
+    assert [path.read_bytes() for path in files] == [path.read_bytes() for path in card[:2]]
+    assert {path for path in first.folder.iterdir() if path.suffix != ".lock"} <= set(files)
 
 
 def test_files_that_are_only_numbered_join_where_one_runs_into_the_next(nas, tmp_path):
