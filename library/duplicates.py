@@ -6,8 +6,9 @@ from pathlib import Path
 
 from django.db.models import F, Q, QuerySet
 
-from accounts.models import Role, User
+from accounts.models import User
 from library import access
+from library.intake import admins_collections
 from library.models import Collection, SourceFile, Video
 from library.samples import read, samples
 from reelrank.records import Progress
@@ -39,9 +40,7 @@ def holding(files: list[SourceFile], offset: int, block: bytes) -> Iterator[Sour
 
 def original_of(path: Path, size: int, fingerprint: str, progress: Progress) -> Video | None:
     """The video that this import is a copy of. What a member keeps to themselves does not count."""
-    collections = Collection.objects.filter(
-        Q(owner=None) | Q(owner__role=Role.ADMIN) | Q(audience=Collection.Audience.MEMBERS)
-    )
+    collections = admins_collections() | Collection.objects.filter(audience=Collection.Audience.MEMBERS)
     twins = list(_at_hand().filter(fingerprint=fingerprint, video__collection__in=collections))
     for offset in range(0, size, _BLOCK_BYTES):
         if not twins:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
 from accounts.models import Role, User
@@ -40,6 +40,10 @@ def personal_collection(user: User) -> Collection:
         return Collection.objects.create(owner=user, name="My private videos" if taken else PERSONAL)
 
 
+def admins_collections() -> QuerySet[Collection]:
+    return Collection.objects.filter(Q(owner=None) | Q(owner__role=Role.ADMIN))
+
+
 def collection_named(name: str | None) -> Collection:
     """The command line's destination. With no name, or a new one, only admins see it.
 
@@ -49,8 +53,7 @@ def collection_named(name: str | None) -> Collection:
     if not (name := (name or "").strip()[:100]):
         unshared = Collection.objects.filter(owner=None, audience=Collection.Audience.PRIVATE)
         return unshared.filter(name=IMPORTS).first() or Collection(name=IMPORTS)
-    admins = Collection.objects.filter(Q(owner=None) | Q(owner__role=Role.ADMIN))
-    found = [each for each in admins if each.name.casefold() == name.casefold()]
+    found = [each for each in admins_collections() if each.name.casefold() == name.casefold()]
     if len(found) > 1:
         raise BadInput(f'{len(found)} collections are named "{name}". Rename one of them first.')
     return found[0] if found else Collection(name=name)

@@ -54,7 +54,8 @@ def _known(found: Found) -> Imported | None:
 
 
 def _take(found: Found, collection: Collection, sport: str, revive: bool) -> Imported:
-    fingerprint = presence.fingerprint_at(found.path)
+    if not (fingerprint := presence.fingerprint_at(found.path)):  # it would match any video that has none yet
+        raise UnusableVideo("The file cannot be read, or its drive does not answer.")
     if video := adding.find_again(found, fingerprint):
         return Imported(Outcome.MOVED, video)
     if not revive and adding.was_deleted(fingerprint):

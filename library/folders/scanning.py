@@ -15,7 +15,7 @@ from library import duplicates, intake
 from library.folders import adding, presence
 from library.folders.names import is_passed_over, may_be_video
 from library.folders.walking import Found, is_bare, looked_at, walk
-from library.models import SourceFile
+from library.models import Collection, SourceFile
 from library.models.folders import Folder, Skipped
 from library.reach import reach
 from reelrank.errors import UnusableVideo
@@ -135,8 +135,9 @@ class Scan:
             adding.skip(found, Why.DELETED, adding.DELETED, fingerprint=fingerprint)
         elif video := duplicates.original_of(found.path, found.size, fingerprint, self._progress):
             adding.skip(found, Why.DUPLICATE, f"It is a copy of “{video}”.", fingerprint=fingerprint)
-        elif self._folder.collection and Folder.objects.filter(pk=self._folder.pk, mode=self._folder.mode):
-            adding.add(found, self._folder.collection, self._folder.sport)
+        # Read afresh, since a first scan may take hours, and an admin may correct its collection meanwhile.
+        elif folder := Folder.objects.filter(pk=self._folder.pk, mode=self._folder.mode).first():
+            adding.add(found, _destination(folder), folder.sport)
 
     def _follow(self, file: SourceFile, found: Found) -> None:
         """A file that has grown is analysed again. Another in its place is not: no mark would fit it."""
@@ -182,6 +183,14 @@ def skipped_in(folder: Folder) -> dict[str, Skipped]:
     owns = _owner_test(folder)
     rows = Skipped.objects.filter(location__startswith=folder.prefix)
     return {row.location: row for row in rows if owns(row.location)}
+
+
+def _destination(folder: Folder) -> Collection:
+    """Whoever has ceased to be an admin is handed no more of the server's files."""
+    if not (collection := intake.admins_collections().filter(pk=folder.collection_id or 0).first()):
+        (collection := intake.collection_named(None)).save()
+        Folder.objects.filter(pk=folder.pk).update(collection=collection)
+    return collection
 
 
 def _files_of(folder: Folder) -> list[presence.Known]:

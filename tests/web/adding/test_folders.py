@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from library.models import Job, Video
+from accounts.models import User
+from library.folders import adding
+from library.models import Collection, Job, SourceFile, Video
 from library.models.folders import Folder, Skipped
 from tests.engine.media.clips import write_clip
 from tests.web.adding.steps import do, nearly, noise, put, run_import, scan, titles
@@ -214,6 +216,35 @@ def test_an_import_follows_its_files_but_takes_new_ones_only_when_watched(admin,
     moved.unlink()
     scan()
     assert (titles(), Video.objects.get(title="a").away) == (["a", "later", "new"], "missing")
+
+
+def test_a_folder_heeds_a_new_collection_at_once_and_hands_nothing_to_a_former_admin(admin, nas, monkeypatch):
+    def corrected(*arguments, add=adding.add):
+        own, _ = Collection.objects.get_or_create(owner=admin.user, name="Own")
+        admin.post("/folders/add/", {"path": nas, "watch": "on", "collection": own.id})
+        monkeypatch.setattr(adding, "add", add)
+        return add(*arguments)
+
+    monkeypatch.setattr(adding, "add", corrected)
+    put(nas / "a.mp4", noise(1))
+    put(nas / "b.mp4", noise(2))
+    scan()
+    User.objects.update(role="member")
+    put(nas / "c.mp4", noise(3))
+    scan()
+    placed = Video.objects.order_by("title").values_list("collection__name", flat=True)
+    assert (list(placed), Folder.objects.get(path=nas).collection.name) == (
+        ["Imports", "Own", "Imports"],
+        "Imports",
+    )
+
+
+def test_a_file_that_did_not_answer_is_not_taken_for_another_that_has_moved(clip, tmp_path, monkeypatch):
+    run_import(first := put(tmp_path.resolve() / "a.mp4", clip))
+    SourceFile.objects.update(fingerprint="")  # as the first release left one that it had yet to inspect
+    monkeypatch.setattr("library.folders.presence.fingerprint_at", lambda path: "a" * (path == first))
+    assert "does not answer" in run_import(put(tmp_path / "b.mp4", clip + b"x")).stderr
+    assert SourceFile.objects.get().path == first
 
 
 def test_the_page_imports_once_and_refuses_what_it_should(admin, owner, tmp_path, settings):
