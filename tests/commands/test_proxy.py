@@ -59,12 +59,12 @@ def behind_nginx(tmp_path, monkeypatch):
             nginx.terminate()
 
 
-def ask(address, path, source="127.0.0.1", **headers):
+def ask(address, path, source="127.0.0.1", method="GET", **headers):
     secure, _, host = address.partition("://")
     options = {"context": ssl.create_default_context()} if secure == "https" else {}
     kind = http.client.HTTPSConnection if options else http.client.HTTPConnection
     with closing(kind(host, source_address=(source, 0), **options)) as connection:
-        connection.request("GET", path, headers=headers)
+        connection.request(method, path, headers=headers)
         response = connection.getresponse()
         return response.status, response.headers, response.read()
 
@@ -82,6 +82,9 @@ def test_one_setting_serves_pages_sockets_and_video_over_https(behind_nginx):
     cookie = f"reelrank_session={ana.cookies['reelrank_session']}"
     status, headers, body = ask(public.url, f"{page}stream", Cookie=cookie, Range="bytes=0-1")
     assert (status, body, "max-age" in headers["Strict-Transport-Security"]) == (206, CONTENT[:2], True)
+
+    whole_match = {"Content-Length": str(20 * 10**9)}  # nginx lets it by, and Reelrank asks for a token
+    assert ask(public.url, "/api/v1/files/a.mp4", method="PUT", **whole_match)[0] == 401
 
     if sys.platform == "linux":  # where all of 127/8 is this machine
         outside = {"/s/assets/page.css": 200, "/s/none": 404, "/sign-in/": 403, "/s/../sign-in/": 403}
