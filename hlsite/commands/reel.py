@@ -26,7 +26,7 @@ from reelrank.timecode import timecode
 def _stopping_tidily() -> Iterator[None]:
     """Ending as at Ctrl-C removes the drafts, which are hidden and may be gigabytes. nohup is obeyed."""
     with ExitStack() as stack:
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # Windows has none
             if signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, signal.default_int_handler)
                 stack.callback(signal.signal, number, signal.SIG_DFL)
