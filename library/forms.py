@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from accounts import push
-from accounts.models import User
+from accounts import people, push
 from library.models import Collection, Edit, Video
 
 
@@ -32,7 +31,7 @@ class CollectionForm(forms.ModelForm[Collection]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         field: Any = self.fields["shared_with"]
-        field.queryset = User.objects.exclude(pk=self.instance.owner_id or 0).order_by("username")
+        field.queryset = people.everyone().exclude(pk=self.instance.owner_id or 0).order_by("username")
         if self.instance.owner_id is None:
             del self.fields["teaches"]  # it is the admins' own
 

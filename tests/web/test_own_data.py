@@ -164,4 +164,5 @@ def test_nothing_that_others_have_entered_or_rely_on_goes_with_an_account(admin,
     assert not Entry.objects.filter(user=admin.user).exists()
     nobody = Edit.objects.get().user
     assert nobody.username.startswith("former-member-")
+    assert nobody.username not in other.get(reverse("new_collection")).text
     assert not any([nobody.is_active, nobody.is_admin, nobody.has_usable_password()])
