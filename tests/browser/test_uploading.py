@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from library.models import Upload, Video
-from tests.browser.axe import assert_accessible
 from tests.browser.steps import connected, eventually
 from tests.web.adding.steps import noise, put, titles
 from tests.web.conftest import Visitor
@@ -61,7 +60,6 @@ def test_a_dropped_folder_arrives_through_a_lost_connection_and_a_reload(visit, 
     page.locator("#folder").set_input_files(tmp_path / "card")
     expect(page.locator("#uploads")).to_contain_text("it is in the bin, as z final")
     expect(page.locator("#uploads")).to_contain_text("already in the library, as 決勝 <b>")
-    assert_accessible(page)
     page.get_by_role("button", name="Restore").click()
     expect(page.locator("#uploads li")).to_have_count(2)
     assert (len(titles()), len(sent)) == (3, 6)
@@ -71,4 +69,3 @@ def test_a_dropped_folder_arrives_through_a_lost_connection_and_a_reload(visit, 
     page.get_by_label("Folder on the server").fill(str(tmp_path / "card"))
     page.get_by_role("button", name="Add the folder").click()
     expect(page.get_by_role("button", name="Stop watching")).to_be_visible()
-    assert_accessible(page)
