@@ -131,6 +131,7 @@ def _drafts(files: list[SourceFile], video: Video) -> Iterator[dict[SourceFile, 
         for file, draft in drafts.items():
             with suppress(FileNotFoundError):  # its video has gone meanwhile, which the transaction finds
                 _link(file.path, draft)
+                os.utime(draft)  # or the sweeper would take it for a stale one
         yield drafts
     finally:
         for draft in drafts.values():
