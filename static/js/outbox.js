@@ -6,6 +6,7 @@
 import { toast } from "./dom.js";
 import { csrfToken, request, SIGNED_OUT, viewer } from "./http.js";
 import { postOverSocket, refresh } from "./live.js";
+import { inStorage } from "./storage.js";
 
 const PREFIX = `reelrank.outbox.${viewer}.`;
 const SERVER_ERROR_TRIES = 3;
@@ -19,15 +20,6 @@ let wake;
 
 /** crypto.randomUUID needs HTTPS, which a home network lacks. */
 export const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
-
-/** Storage may be full or forbidden. An entry then lives only as long as its tab. */
-function inStorage(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 function waiting() {
   const stored = inStorage(Object.keys)?.filter((key) => key.startsWith(PREFIX)) ?? [];

@@ -118,7 +118,8 @@ def test_without_storage_a_mark_whose_answer_is_lost_counts_once_and_the_socket_
         sockets.append(socket)
         socket.connect_to_server().on_message(lambda text: "answer" in json.loads(text) or socket.send(text))
 
-    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
+    for kind in ("localStorage", "sessionStorage"):
+        page.add_init_script(f"Object.defineProperty(window, '{kind}', {{get() {{ throw new Error() }}}})")
     page.route_web_socket("**/*", lose_answers)
     page.on("request", lambda request: request.method == "POST" and posts.append(request))
     page.clock.install()

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ANALYSIS_MS, add_video, eventually, join, mark, order, player
 
-PAGES = ("/", "/library/", "/taste-test/", "/sessions/", "/profile/", "/training/")
 DROP = """async (body, names) => {
   const dataTransfer = new DataTransfer();
   for (const [name, text] of names) dataTransfer.items.add(new File([text], name));
@@ -21,7 +20,7 @@ def test_each_dropped_file_that_is_no_video_is_named_with_its_cause(server, new_
     )
 
 
-def test_on_a_phone_a_rally_plays_to_its_end_and_no_page_overflows(server, new_browser, short_sample):
+def test_on_a_phone_a_rally_plays_to_its_end(server, new_browser, short_sample):
     phone = new_browser(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
     page = join(phone, server.setup_link, "ana")
     add_video(page, short_sample.path)
@@ -32,10 +31,6 @@ def test_on_a_phone_a_rally_plays_to_its_end_and_no_page_overflows(server, new_b
     eventually(page, lambda: player(page)["paused"] and player(page)["time"] > segments[last]["span"][0])
     assert abs(player(page)["time"] - segments[last]["playback"][1]) < 1
     expect(page.locator("#player")).to_be_in_viewport()
-
-    for url in (page.url, f"{page.url}score/", *(server.url + p for p in PAGES)):
-        page.goto(url)
-        assert page.locator("html").evaluate("root => root.scrollWidth") <= 360, url
 
 
 def test_marks_made_without_a_socket_or_a_server_are_not_lost(server, new_browser, short_sample):

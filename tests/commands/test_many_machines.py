@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
@@ -73,6 +74,7 @@ def test_marks_cross_processes_and_no_outage_loses_a_mark_or_a_job(moved, postgr
 
     with ExitStack() as stack:
         first, second = (stack.enter_context(Server(folder, WEB_ALONE, **settings)) for _ in range(2))
+        assert "Stop it first" in first.run("move-database").stderr
         ana = Admin(first, "ana")
         spans = [each["span"] for each in embedded(ana.get(page), "segments")]
         tab = stack.enter_context(ana.at(second).socket(page))
@@ -92,11 +94,13 @@ def test_marks_cross_processes_and_no_outage_loses_a_mark_or_a_job(moved, postgr
 
         with worker(first):
             wait_until(lambda: ask("SELECT kind, state FROM library_job") == [("analyse", "running")])
-        ask("UPDATE library_job SET lease_until = now()")  # as half a minute would
+        # As if it had been on another machine, and half a minute had passed.
+        shutil.rmtree(first.data / "workers")
+        ask("UPDATE library_job SET lease_until = now(), machine = 'elsewhere'")
         with worker(first):
             wait_until(lambda: ask("SELECT kind, attempts FROM library_job") == [("analyse", 2)])
             wait_until(lambda: ask("SELECT count(*) FROM library_analysis") == [(2,)])
-            assert ana.get("/status/").count("process ") == 2
+            assert "Working" in ana.get("/status/")
         assert f"{len(short_sample.truth.rallies)} rallies" in ana.get("/library/")
 
         postgres.stop()

@@ -2,6 +2,7 @@
 
 import { byId, on, write } from "../dom.js";
 import { load, loaded } from "../source.js";
+import { recall, remember } from "../storage.js";
 
 const SPEEDS = [1, 1.5, 2, 3];
 const SPEED_KEY = "reelrank.speed";
@@ -16,12 +17,7 @@ const cued = new Map();
 let span = null;
 let preloading;
 
-let speed = 1;
-try {
-  speed = SPEEDS.find((each) => each === Number(localStorage[SPEED_KEY])) ?? 1;
-} catch {
-  // storage is forbidden
-}
+let speed = SPEEDS.find((each) => each === Number(recall(SPEED_KEY))) ?? 1;
 
 const nameOf = (stream, [start_s]) => `${stream} ${start_s}`;
 const isOver = () => front.currentTime >= span[1] || front.ended;
@@ -83,11 +79,7 @@ export const screen = {
   faster() {
     speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
     setSpeed();
-    try {
-      localStorage[SPEED_KEY] = speed;
-    } catch {
-      // it then lasts as long as this page
-    }
+    remember(SPEED_KEY, speed);
   },
 };
 

@@ -1,14 +1,11 @@
 // Whether this device gets the light version of a heavy video.
 
+import { recall, remember } from "../storage.js";
+
 const KEY = "reelrank.version";
 const SMALL_SCREEN_PX = 600;
 
-let chosen;
-try {
-  chosen = localStorage[KEY];
-} catch {
-  // storage is forbidden
-}
+let chosen = recall(KEY);
 
 export const onPhone = () => Math.min(screen.width, screen.height) < SMALL_SCREEN_PX || Boolean(navigator.connection?.saveData);
 
@@ -16,9 +13,5 @@ export const prefersLight = () => (chosen ? chosen === "light" : onPhone());
 
 export function choose(light) {
   chosen = light ? "light" : "full";
-  try {
-    localStorage[KEY] = chosen;
-  } catch {
-    // it then lasts as long as this page
-  }
+  remember(KEY, chosen);
 }

@@ -4,12 +4,13 @@ import { drawChosen } from "../curve.js";
 import { byId, held, on, onKeys, timecode, write } from "../dom.js";
 import { list } from "../list.js";
 import { player } from "../player.js";
+import { recall, remember } from "../storage.js";
 import { BEST, EVERY, fitting, stopsFor, total, WHOLE } from "./fitting.js";
 import { chosen, inMatchOrder, inOrder, onMatch, playRows, rechoose, stop, unseen } from "./programme.js";
 import { spoilerFree } from "./spoilers.js";
 
 const slider = byId("budget");
-let wanted = Number(localStorage.getItem("budget") ?? 300);
+let wanted = Number(recall("reelrank.budget") ?? 300);
 let stops = [];
 /** Whether what is playing is the slider's choice. */
 let own = false;
@@ -65,7 +66,7 @@ function paint() {
 
 function wish(seconds) {
   wanted = seconds;
-  localStorage.setItem("budget", seconds);
+  remember("reelrank.budget", seconds);
   const { picked } = paint();
   if (own && chosen()) adopt(rechoose, picked);
 }

@@ -3,6 +3,7 @@
 // Steering begins with an arrow on a page that has a player. It then holds on every page, until a pointer is used.
 
 import { byId, onKeys } from "../dom.js";
+import { recall, remember } from "../storage.js";
 import { isFull, setFull } from "./full.js";
 
 const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex='0']";
@@ -27,7 +28,7 @@ export const focusedByKeys = () => byKeys;
 
 function setSteering(on) {
   root.classList.toggle("steering", on);
-  sessionStorage.setItem("steering", on);
+  remember("steering", on, "sessionStorage");
 }
 
 const sheet = () => [...document.querySelectorAll("dialog:modal, [popover=''], [popover=auto]")].findLast((each) => each.matches(":modal, :popover-open"));
@@ -133,5 +134,5 @@ addEventListener("pointerdown", () => {
   setSteering(false);
 });
 
-setSteering(sessionStorage.getItem("steering") === "true");
+setSteering(recall("steering", "sessionStorage") === "true");
 if (byId("picture")) onKeys({}, "Getting around", { "↑ ↓ ← →": "Move the focus", Enter: "Press what has the focus", Esc: "Back" });

@@ -107,7 +107,7 @@ def test_each_sport_learns_from_its_edits_with_the_shared_model_behind_it(admin,
         kept = ~video.shown if sport == "golf" else video.shown
         stretches = [[row, row + 1] for row in np.flatnonzero(kept).tolist()]
         Cut.objects.create(user=admin.user, client_id=uuid.uuid4(), video=video, stretches=stretches)
-    assert '<option value="ski jumping">' in admin.get(f"/videos/{video.id}/edit/").text
+    assert '<option value="ski jumping"' in admin.get(f"/videos/{video.id}/edit/").text
     idle()
     assert list(SceneVersion.objects.order_by("number").values_list("sport", "sources")) == [
         ("", {"cuts": 144}),
