@@ -51,7 +51,7 @@ def alone(need: str) -> Iterator[None]:
             held.enter_context(only_server())
         except ReelrankError as error:
             raise ReelrankError(f"{need}. {error} Stop it first.") from None
-        if workers.any_here():
+        if workers.any_running():
             raise ReelrankError(f"{need}. A worker is running on {settings.DATA_DIR}. Stop it first.")
         yield
 

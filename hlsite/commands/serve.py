@@ -10,6 +10,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
+from uuid import uuid4
 
 import click
 import uvicorn
@@ -20,6 +21,7 @@ from threadpoolctl import threadpool_limits
 from accounts.addresses import own_address
 from accounts.invitations import invite_first_admin
 from library.jobs.processes import run_as_child
+from library.jobs.workers import is_held
 from reelrank.errors import ReelrankError
 
 _M_ARENA_MAX = -8  # from malloc.h
@@ -28,8 +30,8 @@ _M_ARENA_MAX = -8  # from malloc.h
 def serve(*, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
-        if not settings.REDIS_URL:  # pushes then stay in one process, and a second's tabs would miss them
-            stack.enter_context(only_server())
+        # Without Redis, pushes stay in one process, and a second's tabs would miss them.
+        stack.enter_context(_one_of_several() if settings.REDIS_URL else only_server())
         listener = stack.enter_context(_listen())
         if with_worker:
             stack.enter_context(_kept_alive("library.jobs.worker.work"))
@@ -70,12 +72,26 @@ def _share_one_heap() -> None:
 
 @contextlib.contextmanager
 def only_server() -> Iterator[None]:
+    taken = ReelrankError(f"Another server is already running on {settings.DATA_DIR}.")
     try:
         held = FileLock(settings.DATA_DIR / "server.lock").acquire(blocking=False)
     except Timeout:
-        raise ReelrankError(f"Another server is already running on {settings.DATA_DIR}.") from None
+        raise taken from None
     with held:
+        if any(is_held(FileLock(path)) for path in settings.DATA_DIR.glob("servers/*.lock")):
+            raise taken
         yield
+
+
+@contextlib.contextmanager
+def _one_of_several() -> Iterator[None]:
+    """So that nobody upgrades or moves the database under this server."""
+    path = settings.DATA_DIR / "servers" / f"{uuid4()}.lock"
+    try:
+        with FileLock(path):
+            yield
+    finally:
+        path.unlink(missing_ok=True)
 
 
 def _listen() -> socket.socket:

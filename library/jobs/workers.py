@@ -31,11 +31,13 @@ def alive() -> QuerySet[Worker]:
 
 def dead() -> list[UUID]:
     """Those of this machine that were killed. Unlike a process id, a lock tells so across containers too."""
-    return [each for each in _marked() if not _is_held(each)]
+    return [each for each in _marked() if not is_held(_lock(each))]
 
 
-def any_here() -> bool:
-    return any(map(_is_held, _marked()))
+def any_running() -> bool:
+    """On any machine that shares the data folder."""
+    marked = _folder().parent.glob("*/*.started")
+    return any(is_held(FileLock(path.with_suffix(".lock"))) for path in marked)
 
 
 def forget(ids: Sequence[UUID]) -> None:
@@ -59,8 +61,8 @@ def _lock(worker_id: UUID) -> FileLock:
     return FileLock(_folder() / f"{worker_id}.lock")
 
 
-def _is_held(worker_id: UUID) -> bool:
-    with suppress(Timeout), _lock(worker_id).acquire(blocking=False):
+def is_held(lock: FileLock) -> bool:
+    with suppress(Timeout), lock.acquire(blocking=False):
         return False
     return True
 

@@ -146,16 +146,18 @@ def test_cancelled_background_work_rests_for_a_day_or_until_it_is_asked_for(admi
     assert states_after_housekeeping() == ["queued"]
 
 
-def test_a_killed_workers_job_is_taken_back_at_once_and_a_living_workers_is_not(owner):
+def test_a_killed_workers_job_is_taken_back_at_once_and_a_living_workers_is_not(owner, monkeypatch):
     presence, job = workers.Presence(["short"]), queued(owner)
     presence.report()
     queue.claim(job.id)
     queue.recover()
-    assert (Job.objects.get().state, workers.any_here()) == ("running", True)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(workers, "MACHINE", "another")
+        assert (Job.objects.get().state, workers.any_running()) == ("running", True)
     del presence  # which lets go of its lock, as a kill does
     gc.collect()
     queue.recover()
-    assert (Job.objects.get().state, workers.any_here(), workers.alive().count()) == ("queued", False, 0)
+    assert (Job.objects.get().state, workers.any_running(), workers.alive().count()) == ("queued", False, 0)
 
 
 def fill_the_disk(job, progress):
