@@ -7,7 +7,7 @@ database does not know it: that may be an older copy, a new one, or one that a r
 import shutil
 import time
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +26,7 @@ STALE_AFTER_S = 600
 """No draft that is still being written has lain untouched for so long."""
 
 _DRAFTS = (
+    "videos/*/*.draft",
     "videos/*/words/*/*.draft",
     "videos/*/pictures/*/.*.npy",
     "videos/*/sample.mp4.part",
@@ -38,14 +39,6 @@ _DRAFTS = (
 @receiver(post_delete, sender=Upload)
 def _note_its_folder(instance: Video | Upload, **signal: Any) -> None:
     Leftover.objects.create(folder=instance.pk)
-
-
-@receiver(post_delete, sender=SourceFile)
-def _note_where_it_lay(instance: SourceFile, **signal: Any) -> None:
-    """A chapter may lie in the folder that it was uploaded to."""
-    match PurePosixPath(instance.location).parts:
-        case ("videos", name, _) if (folder := _id(name)) and folder != instance.video_id:
-            Leftover.objects.create(folder=folder)
 
 
 @receiver(queue.housekeeping)

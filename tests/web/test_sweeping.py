@@ -58,6 +58,7 @@ def test_drafts_and_half_results_go_once_they_are_stale_and_nothing_else_does(ow
     kept = files(data)
     left = {
         write(video.folder / "pictures" / str(uuid4()) / "0.jpg"),
+        write(video.folder / "b.draft"),
         write(video.analysis.folder / ".looks-1.npy"),
         write(video.folder / "words" / "a-1" / "b.draft"),
         write(cache.folder_of(video.id) / "full" / "b.draft"),
@@ -71,20 +72,15 @@ def test_drafts_and_half_results_go_once_they_are_stale_and_nothing_else_does(ow
     assert "knows nothing of 2 folders" in admin.get("/status/").text
 
 
-def test_a_deletion_that_was_cut_short_is_finished_but_spares_a_chapter_in_use(owner, data):
+def test_a_deletion_that_was_cut_short_is_finished_but_spares_a_file_in_use(owner, data):
     gone, match, chapter = owner.stock(), owner.stock(), owner.stock()
     folders = [each.folder for each in (gone, match, chapter)]
     SourceFile.objects.filter(video=chapter).update(
         video=match, position=1, location=f"videos/{chapter.id}/upload"
     )
-
-    def killed_before_its_files_go(videos):
-        Video.objects.filter(pk__in=[each.pk for each in videos]).delete()
-        sweep(data, age_s=0)
-        return [folder.exists() for folder in folders]
-
-    assert killed_before_its_files_go([gone, chapter]) == [False, True, True]
-    assert killed_before_its_files_go([match]) == [False, False, False]
+    Video.objects.exclude(pk=match.pk).delete()  # and killed before the files go
+    sweep(data, age_s=0)
+    assert [folder.exists() for folder in folders] == [False, True, True]
 
 
 @pytest.mark.parametrize("at", [(queue, "finish"), (wishes, "prepare")])
