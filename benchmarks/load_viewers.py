@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import subprocess
 import time
 import urllib.request
 import uuid
@@ -18,7 +19,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin
 
 from tests.admin import embedded
-from tests.server import Server
+from tests.server import Server, wait_until
 
 EVERY_S = 5.0
 _PATIENCE_S = 120
@@ -97,15 +98,29 @@ def _bare_ms(server: Server) -> float:
     return float(np.percentile(times_ms, 95))
 
 
+def _analysing(server: Server) -> bool:
+    return server.log.count("(analyse): attempt") > server.log.count("(analyse): took")
+
+
 def _keep_analysing(server: Server, video: Path) -> None:
-    """Queues more analyses than can end while the viewers mark."""
-    (folder := video.with_name(uuid.uuid4().hex)).mkdir()
-    for number in range(8):
-        # The padding keeps them from being recognised as one file.
-        (folder / f"match {number}.mp4").write_bytes(
-            video.read_bytes() + b"\0\0\0\x18free" + uuid.uuid4().bytes
-        )
-    server.run("import", folder).check_returncode()
+    """Returns once the analysis of a three-hour match is under way."""
+    if not _analysing(server):
+        name = uuid.uuid4().hex
+        looped = [
+            "-stream_loop",
+            "-1",
+            "-i",
+            video,
+            "-t",
+            "3:00:00",
+            "-c",
+            "copy",
+            "-metadata",
+            f"title={name}",
+        ]
+        subprocess.run(["ffmpeg", "-v", "error", *map(str, looped), video.with_stem(name)], check=True)
+        server.run("import", video.with_stem(name)).check_returncode()
+        wait_until(lambda: _analysing(server))
 
 
 def _web(server: Server) -> list[psutil.Process]:

@@ -106,8 +106,7 @@ def _key(video: Scored, row: int) -> str:
 
 def _sight(listing: Listing) -> str:
     """The analyses whose cards a page may hold on to. A card's key begins with one of these."""
-    analyses = (video.analysis for video in listing.rallies.videos)
-    return " ".join(str(each.id) for each in analyses if each.video_id in listing.video_ids)
+    return listing.rallies.sight(listing.video_ids).analysis_ids
 
 
 def _last_step(listing: Listing) -> dict[str, Any] | None:

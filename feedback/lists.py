@@ -58,8 +58,7 @@ class Listing:
     @property
     def servings(self) -> list[Serving]:
         """The models behind the videos that the viewer may see here."""
-        analyses = (video.analysis for video in self.rallies.videos)
-        modes = {each.mode for each in analyses if each.video_id in self.video_ids}
+        modes = self.rallies.sight(self.video_ids).modes
         return list(dict.fromkeys(self.model.of(mode) for mode in MODES if mode in modes)) or [PRIOR]
 
     @property
@@ -112,7 +111,7 @@ def listing(profile: Profile, place: Place) -> Listing:
     else:
         rallies, video_ids = library.stack, playable_video_ids(profile.user)
         video_ids = video_ids - hidden if hidden else video_ids
-        visible = rallies.within(video_ids)
+        visible = rallies.sight(video_ids).rallies
     unwatched = among = visible
     seen: list[int] = []
     if not place.video_id:

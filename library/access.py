@@ -11,7 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from library.models import Collection, Video
+from library.models import Analysis, Collection, Video
 from library.prepared import prepared
 from reelrank.errors import BadInput
 
@@ -35,9 +35,9 @@ def video_to_see(user: User, video_id: UUID) -> Video:
 
 def is_analysed(user: User, video_id: UUID) -> bool:
     """Checks as `video_to_see` does, and loads nothing."""
-    if not (found := _analysis_ids(user.pk, user.role, video_id)):
+    if video_id not in playable_video_ids(user):
         raise Http404
-    return found[0] is not None
+    return bool(_analysis_ids(video_id))
 
 
 def playable_video_ids(user: User) -> frozenset[UUID]:
@@ -46,8 +46,8 @@ def playable_video_ids(user: User) -> frozenset[UUID]:
 
 
 @prepared
-def _analysis_ids(user_id: int, role: str, video_id: UUID) -> QuerySet[Video, Any]:
-    return visible_videos(User(pk=user_id, role=role)).filter(pk=video_id).values_list("analysis")
+def _analysis_ids(video_id: UUID) -> QuerySet[Analysis, Any]:
+    return Analysis.objects.filter(video=video_id).values_list("video")
 
 
 @prepared
@@ -56,8 +56,8 @@ def _playable_ids(user_id: int, role: str) -> QuerySet[Video, Any]:
 
 
 @lru_cache(maxsize=32)
-def _parsed(ids: tuple[Any, ...]) -> frozenset[UUID]:
-    return frozenset(UUID(str(each)) for each in ids)
+def _parsed(ids: tuple[str, ...]) -> frozenset[UUID]:
+    return frozenset(map(UUID, ids))
 
 
 def manages(user: User, collection: Collection) -> bool:

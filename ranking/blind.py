@@ -36,7 +36,7 @@ def unfinished(user: User) -> QuerySet[Video]:
 
 def unfinished_ids(user: User) -> frozenset[UUID]:
     """The same, quick enough for every mark."""
-    return frozenset(UUID(str(each)) for each in _ids(user.pk, user.role)) if user.may_score else frozenset()
+    return frozenset(map(UUID, _ids(user.pk, user.role))) if user.may_score else frozenset()
 
 
 @prepared

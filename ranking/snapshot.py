@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from uuid import UUID
 
 import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from library.models import Analysis
+from library.models import Analysis, Video
 from library.prepared import prepared
 from ranking.live_model import LiveModel
 from ranking.scored import Scored, load_scored
@@ -23,6 +23,17 @@ from reelrank.records import Floats
 
 Rally: TypeAlias = tuple[UUID, int]
 """A video and a row of its analysis."""
+
+
+_SIGHTS_KEPT = 64
+
+
+class Sight(NamedTuple):
+    """What some of a stack's videos come to. Shared, so never changed."""
+
+    rallies: NDArray[np.bool_]
+    analysis_ids: str
+    modes: set[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +58,20 @@ class Stack:
 
     def within(self, video_ids: Collection[UUID]) -> NDArray[np.bool_]:
         return np.repeat(np.array([each in video_ids for each in self._by_id], bool), np.diff(self._starts))
+
+    @cached_property
+    def _sights(self) -> dict[frozenset[UUID], Sight]:
+        return {}
+
+    def sight(self, video_ids: frozenset[UUID]) -> Sight:
+        """Most viewers see the same videos as many others, and at every mark."""
+        if not (found := self._sights.get(video_ids)):
+            if len(self._sights) >= _SIGHTS_KEPT:
+                self._sights.clear()
+            analyses = [each.analysis for each in self.videos if each.analysis.video_id in video_ids]
+            ids, modes = " ".join(str(each.id) for each in analyses), {each.mode for each in analyses}
+            found = self._sights[video_ids] = Sight(self.within(video_ids), ids, modes)
+        return found
 
     def indices(self, rallies: Iterable[Rally]) -> list[int]:
         """Of those that are here."""
@@ -100,7 +125,8 @@ _latest: Snapshot | None = None
 
 
 def _analyses() -> QuerySet[Analysis]:
-    return Analysis.objects.filter(video__binned=None)
+    """With no join, an index answers for the revisions, and no row with all its segments is read."""
+    return Analysis.objects.exclude(video__in=Video.with_binned.filter(binned__isnull=False))
 
 
 @prepared

@@ -41,7 +41,10 @@ class Analysis(models.Model):
     # These follow from the above and the video's edits. `library.edits` keeps them up to date.
     left_out = models.JSONField(default=list, help_text="The start, end and reason of each stretch.")
     count = models.PositiveIntegerField(help_text="Of the rallies that are not left out.")
-    revision = models.UUIDField(default=uuid.uuid4, db_index=True, help_text="New when its ranking would be.")
+    revision = models.UUIDField(default=uuid.uuid4, help_text="New when its ranking would be.")
+
+    class Meta:
+        indexes = [models.Index(fields=["revision", "video"], name="analysis_revisions")]
 
     def __str__(self) -> str:
         return f"Analysis of {self.video_id}"
