@@ -62,6 +62,59 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Detection",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        help_text="That of the analysis, whose folder is kept.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("segments", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Folder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField(blank=True, unique=True)),
+                ("sport", models.CharField(blank=True, max_length=60)),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("watch", "Watched"),
+                            ("import", "Being imported"),
+                            ("keep", "Imported once"),
+                        ],
+                        default="keep",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "due",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When it is next scanned."
+                    ),
+                ),
+                ("scanned", models.DateTimeField(null=True)),
+                ("problem", models.TextField(blank=True, help_text="Why it is offline, if it is.")),
+                (
+                    "counts",
+                    models.JSONField(
+                        default=dict, help_text="Of its files at the last scan, by what they are."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Leftover",
             fields=[
                 (
@@ -71,6 +124,68 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("folder", models.UUIDField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "client_id",
+                    models.UUIDField(help_text="Made by the client, so that a row sent twice counts once."),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("remark", "Remark"),
+                            ("players", "Players"),
+                            ("winner", "Winner"),
+                            ("hide", "Hide"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("start_s", models.FloatField()),
+                ("end_s", models.FloatField()),
+                ("value", models.JSONField()),
+            ],
+            options={
+                "ordering": ["id"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Phrase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("text", models.TextField(blank=True, help_text="Kept only until a worker has read it.")),
+                ("vector", models.BinaryField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SearchSwitch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("on", models.BooleanField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -327,6 +442,11 @@ class Migration(migrations.Migration):
             field=models.JSONField(blank=True, default=list),
         ),
         migrations.AlterField(
+            model_name="analysis",
+            name="revision",
+            field=models.UUIDField(default=uuid.uuid4, help_text="New when its ranking would be."),
+        ),
+        migrations.AlterField(
             model_name="edit",
             name="kind",
             field=models.CharField(
@@ -349,174 +469,68 @@ class Migration(migrations.Migration):
                 blank=True, db_index=True, help_text="When it was added or last inspected.", max_length=24
             ),
         ),
-        migrations.CreateModel(
-            name="Detection",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        help_text="That of the analysis, whose folder is kept.",
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("segments", models.JSONField()),
-                (
-                    "video",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
-                    ),
-                ),
-            ],
+        migrations.AddIndex(
+            model_name="analysis",
+            index=models.Index(fields=["revision", "video"], name="analysis_revisions"),
         ),
-        migrations.CreateModel(
-            name="Folder",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("path", models.TextField(blank=True, unique=True)),
-                ("sport", models.CharField(blank=True, max_length=60)),
-                (
-                    "mode",
-                    models.CharField(
-                        choices=[
-                            ("watch", "Watched"),
-                            ("import", "Being imported"),
-                            ("keep", "Imported once"),
-                        ],
-                        default="keep",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "due",
-                    models.DateTimeField(
-                        default=django.utils.timezone.now, help_text="When it is next scanned."
-                    ),
-                ),
-                ("scanned", models.DateTimeField(null=True)),
-                ("problem", models.TextField(blank=True, help_text="Why it is offline, if it is.")),
-                (
-                    "counts",
-                    models.JSONField(
-                        default=dict, help_text="Of its files at the last scan, by what they are."
-                    ),
-                ),
-                (
-                    "collection",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="library.collection",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="detection",
+            name="video",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="library.video"
+            ),
         ),
-        migrations.CreateModel(
-            name="SearchSwitch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("on", models.BooleanField()),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="folder",
+            name="collection",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="library.collection",
+            ),
         ),
-        migrations.CreateModel(
-            name="Note",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "client_id",
-                    models.UUIDField(help_text="Made by the client, so that a row sent twice counts once."),
-                ),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("remark", "Remark"),
-                            ("players", "Players"),
-                            ("winner", "Winner"),
-                            ("hide", "Hide"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("start_s", models.FloatField()),
-                ("end_s", models.FloatField()),
-                ("value", models.JSONField()),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "video",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="library.video"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-                "abstract": False,
-                "indexes": [models.Index(fields=["kind", "video"], name="notes_by_kind")],
-                "constraints": [
-                    models.UniqueConstraint(fields=("user", "client_id"), name="note_counts_once")
-                ],
-            },
+        migrations.AddField(
+            model_name="note",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
-        migrations.CreateModel(
-            name="Phrase",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("digest", models.CharField(max_length=64)),
-                ("text", models.TextField(blank=True, help_text="Kept only until a worker has read it.")),
-                ("vector", models.BinaryField(null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("user", "digest"), name="one_row_per_phrase")
-                ],
-            },
+        migrations.AddField(
+            model_name="note",
+            name="video",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="library.video"
+            ),
+        ),
+        migrations.AddField(
+            model_name="phrase",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="searchswitch",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="note",
+            index=models.Index(fields=["kind", "video"], name="notes_by_kind"),
+        ),
+        migrations.AddConstraint(
+            model_name="note",
+            constraint=models.UniqueConstraint(fields=("user", "client_id"), name="note_counts_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="phrase",
+            constraint=models.UniqueConstraint(fields=("user", "digest"), name="one_row_per_phrase"),
         ),
     ]
