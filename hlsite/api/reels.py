@@ -1,20 +1,18 @@
-"""Your reels: choosing their clips, editing them, and making their files."""
+"""Your reels: choosing their clips, and editing them."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from django.http import Http404, HttpResponseBase
+from django.http import Http404
 from ninja import File, Query
 from ninja.files import UploadedFile
 from pydantic import Field
 
 from accounts.models import User
 from accounts.roles import SignedInRequest
-from hlsite.api.errors import Refused, valid
-from hlsite.api.gate import ROOT
-from hlsite.api.media import ranged
+from hlsite.api.errors import valid
 from hlsite.api.operations import Resource
 from hlsite.api.rallies import RallyQuery
 from hlsite.api.shapes import (
@@ -31,22 +29,19 @@ from hlsite.api.shapes import (
     choices_of,
     one_of,
 )
-from hlsite.api.videos import Job, VideoQuery
+from hlsite.api.videos import VideoQuery
 from reelrank.reels.render.options import MAX_TITLE_LENGTH
-from reels import choosing, editing, forms, making, models, outputs, uploads
+from reels import choosing, editing, forms, making, models, uploads
 from reels.access import own_reel, own_reels
 from reels.contents import Contents
-from reels.formats import FORMATS
-from reels.views import file_of
 
 resource = Resource("Reels", __doc__)
 
 Order = Literal["match", "countdown"]
-Kind = Annotated[str, one_of(FORMATS)]
 Slot = Annotated[str, one_of(uploads.SLOTS)]
 Title = Annotated[str, Field(min_length=1, max_length=MAX_TITLE_LENGTH)]
 _OPTIONS = forms.OptionsForm.base_fields
-_REEL = "/reels/{uuid:reel_id}"
+REEL = "/reels/{uuid:reel_id}"
 
 
 class Options(Body):
@@ -97,16 +92,6 @@ class Clip(Answer):
     name: str | None = None
     score: float | None = None
     picture_url: Address | None = None
-
-
-class ReelFile(Answer):
-    kind: Kind
-    label: str
-    status: Literal["absent", "queued", "running", "failed", "ready"]
-    outdated: bool = Field(description="The reel has changed since this was asked for. Ask again.")
-    job: Job | None
-    size: int | None = Field(description="In bytes.")
-    download_url: str | None
 
 
 class Choice(Entered):
@@ -176,13 +161,13 @@ def make_reel_of_rally(request: SignedInRequest, body: NewClip) -> Reel:
     )
 
 
-@resource.route(f"GET {_REEL}")
+@resource.route(f"GET {REEL}")
 def get_reel(request: SignedInRequest, reel_id: UUID) -> Reel:
     """One reel."""
     return next(_described(request.user, [own_reel(request.user, reel_id)]))
 
 
-@resource.route(f"PATCH {_REEL}", 422)
+@resource.route(f"PATCH {REEL}", 422)
 def change_reel(request: SignedInRequest, reel_id: UUID, body: ReelChange) -> Reel:
     """Rename it, or change how it is rendered."""
     reel, sent, fields = own_reel(request.user, reel_id), body.changes(), dict[str, Any]()
@@ -197,13 +182,13 @@ def change_reel(request: SignedInRequest, reel_id: UUID, body: ReelChange) -> Re
     return get_reel(request, reel_id)
 
 
-@resource.route(f"DELETE {_REEL}")
+@resource.route(f"DELETE {REEL}")
 def delete_reel(request: SignedInRequest, reel_id: UUID) -> None:
     """Delete it, with its files and its links."""
     own_reel(request.user, reel_id).delete()
 
 
-@resource.route(f"GET {_REEL}/clips")
+@resource.route(f"GET {REEL}/clips")
 def list_clips(request: SignedInRequest, reel_id: UUID, paging: Query[Paging]) -> Page[Clip]:
     """Its clips, in order."""
 
@@ -213,7 +198,7 @@ def list_clips(request: SignedInRequest, reel_id: UUID, paging: Query[Paging]) -
     return Page[Clip].of(request, paging, own_reel(request.user, reel_id).clips, described)
 
 
-@resource.route(f"POST {_REEL}/clips", 422)
+@resource.route(f"POST {REEL}/clips", 422)
 def add_clip(request: SignedInRequest, reel_id: UUID, body: NewClip) -> Reel:
     """Add the rally in a span, with its lead-in and the reaction."""
     reel, span = own_reel(request.user, reel_id), valid(forms.RallyForm(body.model_dump())).span
@@ -221,20 +206,20 @@ def add_clip(request: SignedInRequest, reel_id: UUID, body: NewClip) -> Reel:
     return get_reel(request, reel_id)
 
 
-@resource.route(f"PATCH {_REEL}/clips/{{slug:key}}")
+@resource.route(f"PATCH {REEL}/clips/{{slug:key}}")
 def move_clip(request: SignedInRequest, reel_id: UUID, key: str, body: Move) -> Reel:
     """Move a clip."""
     editing.move(_holding(request.user, reel_id, key), body.client_id, key, body.place)
     return get_reel(request, reel_id)
 
 
-@resource.route(f"DELETE {_REEL}/clips/{{slug:key}}")
+@resource.route(f"DELETE {REEL}/clips/{{slug:key}}")
 def drop_clip(request: SignedInRequest, reel_id: UUID, key: str) -> None:
     """Take a clip out."""
     editing.drop(_holding(request.user, reel_id, key), Entered().client_id, key)
 
 
-@resource.route(f"POST {_REEL}/choose", 422)
+@resource.route(f"POST {REEL}/choose", 422)
 def choose_again(request: SignedInRequest, reel_id: UUID, body: Choice | None = None) -> Reel:
     """Choose its clips again, from the same filter and by your taste of today."""
     reel, body = own_reel(request.user, reel_id), body or Choice()
@@ -242,70 +227,24 @@ def choose_again(request: SignedInRequest, reel_id: UUID, body: Choice | None = 
     return get_reel(request, reel_id)
 
 
-@resource.route(f"POST {_REEL}/undo")
+@resource.route(f"POST {REEL}/undo")
 def undo_reel_step(request: SignedInRequest, reel_id: UUID, body: Entered | None = None) -> Reel:
     """Undo the last change of its clips."""
     editing.undo(own_reel(request.user, reel_id), (body or Entered()).client_id)
     return get_reel(request, reel_id)
 
 
-@resource.route(f"POST {_REEL}/uploads/{{slot}}", 413, 422)
+@resource.route(f"POST {REEL}/uploads/{{slot}}", 413, 422)
 def upload_to_reel(request: SignedInRequest, reel_id: UUID, slot: Slot, file: File[UploadedFile]) -> Reel:
     """Give it music or a logo."""
     uploads.store(own_reel(request.user, reel_id), slot, file)
     return get_reel(request, reel_id)
 
 
-@resource.route(f"DELETE {_REEL}/uploads/{{slot}}")
+@resource.route(f"DELETE {REEL}/uploads/{{slot}}")
 def remove_from_reel(request: SignedInRequest, reel_id: UUID, slot: Slot) -> None:
     """Take its music or its logo away."""
     uploads.remove(own_reel(request.user, reel_id), slot)
-
-
-@resource.route(f"GET {_REEL}/files")
-def list_files(request: SignedInRequest, reel_id: UUID, paging: Query[Paging]) -> Page[ReelFile]:
-    """Each kind of file that it can be had as, and where that stands."""
-    return Page[ReelFile].of(request, paging, list(_files(own_reel(request.user, reel_id)).values()))
-
-
-@resource.route(f"GET {_REEL}/files/{{kind}}")
-def get_file(request: SignedInRequest, reel_id: UUID, kind: Kind) -> ReelFile:
-    """How far one file has come."""
-    if not (file := _files(own_reel(request.user, reel_id)).get(kind)):
-        raise Http404
-    return file
-
-
-@resource.route(f"PUT {_REEL}/files/{{kind}}", 422, status=202)
-def make_file(request: SignedInRequest, reel_id: UUID, kind: Kind) -> ReelFile:
-    """Render or export it as it is now, unless that is done or under way."""
-    reel = own_reel(request.user, reel_id)
-    if kind not in _files(reel):
-        raise Refused(422, "Only a reel of one video has chapters for the uncut match.")
-    outputs.ask_for(reel, Contents(request.user, reel.clips), kind)
-    return get_file(request, reel_id, kind)
-
-
-@resource.route(f"POST {_REEL}/files/{{kind}}/cancel")
-def cancel_file(request: SignedInRequest, reel_id: UUID, kind: Kind) -> None:
-    """Cancel its making."""
-    outputs.cancel(own_reel(request.user, reel_id), kind)
-
-
-@resource.route(
-    f"GET {_REEL}/files/{{kind}}/download",
-    409,
-    416,
-    responses=ranged(*dict.fromkeys(each.media_type for each in FORMATS.values())),
-)
-def download_file(request: SignedInRequest, reel_id: UUID, kind: Kind) -> HttpResponseBase:
-    """Download it."""
-    reel = own_reel(request.user, reel_id)
-    if not (output := outputs.current(reel, Contents(request.user, reel.clips), kind)):
-        raise Refused(
-            409, "The reel as it is now has no such file yet. Ask for it, and wait until it is ready."
-        )
-    return file_of(request, reel, output, saved=True)
 
 
 def _length_s(request: SignedInRequest, body: Choice, query: str) -> float | None:
@@ -336,18 +275,3 @@ def _described(user: User, reels: list[models.Reel]) -> Iterator[Reel]:
             "withheld": len(reel.rows) - len(clips),
         }
         yield Reel.model_validate(vars(reel) | state)
-
-
-def _files(reel: models.Reel) -> dict[str, ReelFile]:
-    def described(offer: outputs.Offer) -> ReelFile:
-        address = f"{ROOT}/reels/{reel.id}/files/{offer.kind}/download"
-        state = {
-            "label": offer.format.label,
-            "status": "ready" if offer.output else offer.job.state if offer.job else "absent",
-            "size": offer.output and offer.output.size,
-            "download_url": offer.output and address,
-        }
-        return ReelFile.model_validate(vars(offer) | state)
-
-    offers = outputs.offers(reel, Contents(reel.owner, reel.clips))
-    return {kind: described(offer) for kind, offer in offers.items()}

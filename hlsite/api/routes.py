@@ -24,6 +24,7 @@ from hlsite.api import (
     notes,
     profiles,
     rallies,
+    reel_files,
     reels,
     segments,
     server,
@@ -34,7 +35,7 @@ from hlsite.api.errors import MEANINGS, Refused
 from hlsite.api.gate import ROOT
 
 _MODULES = (me, collections, uploads, videos, media, segments, notes, rallies, marks, profiles, labels)
-_RESOURCES = [each.resource for each in (*_MODULES, reels, links, server)]
+_RESOURCES = [each.resource for each in (*_MODULES, reels, reel_files, links, server)]
 _FAULTS_NAMED = 20
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
