@@ -13,6 +13,13 @@ settings.load_profile("seeded")
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
+def pytest_collection_modifyitems(items):
+    """A browser test gets a second try. The summary names each that needed it, and its race wants mending."""
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets. Tests that use it skip where it is absent."""

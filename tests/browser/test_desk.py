@@ -60,6 +60,8 @@ def test_a_rater_labels_a_video_through_skips_undos_a_reload_and_an_outage(visit
 
     # Taking the last one back hides the ranking again, in the tabs that show it.
     page.keyboard.press("u")
+    expect(match.locator("#match")).to_have_count(0)  # it has loaded afresh, without the player
+    connected(match)
     expect(match.get_by_role("link", name="Continue scoring")).to_be_visible()
     expect(home.locator(".card")).to_have_count(0)
     match.get_by_role("button", name="Finish and show the ranking").click()
