@@ -15,7 +15,7 @@ from feedback.models import Profile
 from feedback.moments import Top, top_of
 from feedback.replay import history_in
 from feedback.sessions import TEST, Place, Session
-from library.access import playable_video_ids
+from library.access import visible_video_ids
 from ranking.blind import Unfinished, unfinished_ids
 from ranking.live_model import PRIOR, LiveModel, Serving, live_model
 from ranking.snapshot import Stack, snapshot
@@ -109,7 +109,7 @@ def listing(profile: Profile, place: Place) -> Listing:
         rallies, video_ids = Stack([video], video.assessment), frozenset([place.video_id])
         visible = np.ones(len(video.kept), bool)
     else:
-        rallies, video_ids = library.stack, playable_video_ids(profile.user)
+        rallies, video_ids = library.stack, visible_video_ids(profile.user)
         video_ids = video_ids - hidden if hidden else video_ids
         visible = rallies.sight(video_ids).rallies
     unwatched = among = visible

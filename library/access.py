@@ -35,14 +35,14 @@ def video_to_see(user: User, video_id: UUID) -> Video:
 
 def is_analysed(user: User, video_id: UUID) -> bool:
     """Checks as `video_to_see` does, and loads nothing."""
-    if video_id not in playable_video_ids(user):
+    if video_id not in visible_video_ids(user):
         raise Http404
     return bool(_analysis_ids(video_id))
 
 
-def playable_video_ids(user: User) -> frozenset[UUID]:
-    """Of `visible_videos`, for lists across the library."""
-    return _parsed(_playable_ids(user.pk, user.role))
+def visible_video_ids(user: User) -> frozenset[UUID]:
+    """Of `visible_videos`, quick enough for every mark."""
+    return _parsed(_visible_ids(user.pk, user.role))
 
 
 @prepared
@@ -51,7 +51,7 @@ def _analysis_ids(video_id: UUID) -> QuerySet[Analysis, Any]:
 
 
 @prepared
-def _playable_ids(user_id: int, role: str) -> QuerySet[Video, Any]:
+def _visible_ids(user_id: int, role: str) -> QuerySet[Video, Any]:
     return visible_videos(User(pk=user_id, role=role)).values_list("id")
 
 

@@ -18,7 +18,7 @@ from feedback.history import History
 from feedback.log import active_profile
 from feedback.models import Profile
 from feedback.replay import history_in
-from library.access import playable_video_ids
+from library.access import visible_video_ids
 from library.notes.reading import Mask, RallyNotes, Remark, Said, VideoNotes, notes_on, said_on
 from library.shelf import names
 from library.words.searching import Found, search
@@ -127,7 +127,7 @@ def matching(user: User, query: QueryDict) -> Matching:
     asked = RallyFilter(user, query)
     asked.checked()
     library, profile = snapshot(live_model()), active_profile(user)
-    video_ids, hidden = playable_video_ids(user), unfinished_ids(user)
+    video_ids, hidden = visible_video_ids(user), unfinished_ids(user)
     if asked.videos.pairs:
         video_ids = video_ids.intersection(asked.videos.videos.values_list("id", flat=True))
     withheld = len((video_ids & hidden).intersection(library.revisions))
